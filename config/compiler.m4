@@ -1,0 +1,52 @@
+# HWSPLIT_COMPILER: a C++20 compiler, its warnings, and the instrumented builds.
+AC_DEFUN([HWSPLIT_COMPILER], [
+AC_ARG_ENABLE([debug],
+    [AS_HELP_STRING([--enable-debug], [build without optimisation, with library assertions])])
+AC_ARG_ENABLE([coverage], [AS_HELP_STRING([--enable-coverage], [record line coverage])])
+AC_ARG_ENABLE([sanitizers],
+    [AS_HELP_STRING([--enable-sanitizers=LIST], [build with -fsanitize=LIST (address,undefined)])])
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+
+AC_REQUIRE([AC_PROG_CC])
+AC_REQUIRE([AC_PROG_CXX])
+AC_LANG_PUSH([C++])
+AC_MSG_CHECKING([whether $CXX is new enough])
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+    #if defined(__clang__) ? __clang_major__ < 15 : __GNUC__ < 11
+    #error
+    #endif]])],
+    [AC_MSG_RESULT([yes])],
+    [AC_MSG_RESULT([no])
+     AC_MSG_ERROR([found `$CXX --version | sed 1q`, but hwsplit needs gcc 11 or clang 15, or later.
+Install one (Debian: g++; enterprise Linux: gcc-toolset-12) and pass CXX=its-name.])])
+AX_CXX_COMPILE_STDCXX([20], [ext], [mandatory])
+
+WARNING_FLAGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion"
+AS_IF([test "$enable_werror" = yes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])
+AC_SUBST([WARNING_FLAGS])
+
+AC_SUBST([INSTRUMENT_FLAGS], [])
+AS_IF([test "$enable_debug" = yes],
+    [HWSPLIT_INSTRUMENT([--enable-debug], [-O0 -g -D_GLIBCXX_ASSERTIONS])])
+AS_IF([test "$enable_coverage" = yes],
+    [HWSPLIT_INSTRUMENT([--enable-coverage], [-O0 --coverage -fprofile-update=atomic])])
+AS_IF([test "$enable_sanitizers" = yes], [enable_sanitizers=address,undefined])
+AS_IF([test "${enable_sanitizers:-no}" != no],
+    [HWSPLIT_INSTRUMENT([--enable-sanitizers],
+        [-fsanitize=$enable_sanitizers -fno-sanitize-recover=all -fno-omit-frame-pointer])])
+AC_LANG_POP([C++])
+])
+
+# HWSPLIT_INSTRUMENT(OPTION, FLAGS)
+# The flags join CXXFLAGS, from which Libtool learns the run-time libraries to link.
+AC_DEFUN([HWSPLIT_INSTRUMENT], [
+AC_MSG_CHECKING([whether $CXX links with $2])
+CXXFLAGS="$CXXFLAGS $2"
+INSTRUMENT_FLAGS="$INSTRUMENT_FLAGS $2"
+AC_LINK_IFELSE([AC_LANG_PROGRAM([], [])],
+    [AC_MSG_RESULT([yes])],
+    [AC_MSG_RESULT([no])
+     AC_MSG_ERROR([$1 needs $2, with which $CXX cannot link.
+Check the names, and install the compiler's run-time libraries (Debian: libgcc-N-dev or
+libclang-rt-N-dev). config.log has the linker's message.])])
+])

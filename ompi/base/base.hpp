@@ -1,0 +1,24 @@
+// The MPI underneath. Only this pair of files knows how one differs from another.
+#pragma once
+
+#include <mpi.h>
+
+#include <string_view>
+
+namespace hwsplit::ompi::base {
+
+// The base's own definition of a PMPI_ name, which libhwsplit-mpi may hide; null if it has none.
+void* find(const char* name) noexcept;
+
+using split_type_function = int(MPI_Comm, int, int, MPI_Info, MPI_Comm*);
+split_type_function* own_split_type() noexcept;
+
+// Whether the base's own guided split knows this resource, given in lower case.
+bool knows_resource(std::string_view value) noexcept;
+
+// Between MPI_Init and MPI_Finalize.
+bool world_is_active() noexcept;
+
+bool can_create_info() noexcept;
+
+} // namespace hwsplit::ompi::base

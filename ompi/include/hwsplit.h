@@ -1,0 +1,44 @@
+/* hwsplit: hardware queries and splits for any MPI. See hwsplit(7).
+ *
+ * Every function returns an MPI error code. A communicator or info that it returns belongs to the
+ * caller. One that takes a communicator is collective over it, and reports errors through its
+ * handler. */
+#ifndef HWSPLIT_H
+#define HWSPLIT_H
+
+#include <hwsplit/config.h>
+#include <mpi.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* MPI_Get_hw_resource_info and MPI_Comm_split_type, under names that a library may use. */
+int hwsplit_get_hw_resource_info(MPI_Info* hw_info);
+int hwsplit_comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info,
+                            MPI_Comm* newcomm);
+
+/* Splits by the first of `resources`, such as "NUMANode,Machine", that every rank is in. */
+int hwsplit_comm_split(MPI_Comm comm, const char* resources, int key, MPI_Comm* local);
+
+/* `local` was split from `comm`, or is MPI_COMM_NULL. These join the rank 0 of each group, join the
+ * ranks that have the same rank in their group, and number the groups. */
+int hwsplit_comm_leaders(MPI_Comm comm, MPI_Comm local, MPI_Comm* leaders);
+int hwsplit_comm_peers(MPI_Comm comm, MPI_Comm local, MPI_Comm* peers);
+int hwsplit_comm_index(MPI_Comm comm, MPI_Comm local, int* index, int* count);
+
+/* Which of this node's instances of `resource` the process is in, or MPI_UNDEFINED. */
+int hwsplit_locate(const char* resource, int* index, int* count);
+
+/* Chooses among `devices`, PCI addresses such as "0000:c1:00.0", for balance and then nearness. */
+int hwsplit_device_assign(MPI_Comm comm, int count, const char* const devices[], int* chosen,
+                          MPI_Comm* sharers);
+
+/* The cause of the calling thread's last error, as MPI_Error_string would give it. */
+int hwsplit_last_error(char* text, int* length);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

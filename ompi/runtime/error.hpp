@@ -1,0 +1,54 @@
+// Errors are exceptions inside, and become MPI error codes at the C boundary.
+#pragma once
+
+#include <mpi.h>
+
+#include <exception>
+#include <stdexcept>
+#include <string>
+
+namespace hwsplit::ompi {
+
+// Bad input is std::invalid_argument, which stands for MPI_ERR_ARG.
+class mpi_error : public std::runtime_error {
+public:
+    mpi_error(int code, const std::string& cause) : std::runtime_error(cause), code_(code) {}
+    int code() const { return code_; }
+
+private:
+    int code_;
+};
+
+// The base has already called a communicator's error handler for this one.
+struct handled_error : mpi_error {
+    using mpi_error::mpi_error;
+};
+
+// For the result of an MPI call without a communicator, and of one with.
+void check(int code);
+void check_handled(int code);
+
+// Throws std::invalid_argument, naming the argument.
+void require_pointer(const void* pointer, const char* name);
+
+int code_of(const std::exception_ptr& error) noexcept;
+
+// Records the cause, calls the handler of `comm` unless that is null, and gives the code.
+int report(const std::exception_ptr& error, const char* call, MPI_Comm comm) noexcept;
+
+// The cause that the calling thread recorded last, shorter than MPI_MAX_ERROR_STRING.
+const char* last_error() noexcept;
+
+template <class Body>
+int guarded(const char* call, MPI_Comm comm, Body body) noexcept {
+    std::exception_ptr error;
+    try {
+        body();
+        return MPI_SUCCESS;
+    } catch (...) {
+        error = std::current_exception();
+    }
+    return report(error, call, comm);
+}
+
+} // namespace hwsplit::ompi

@@ -1,0 +1,52 @@
+noinst_LTLIBRARIES += opal/libopal.la
+opal_libopal_la_CPPFLAGS = $(AM_CPPFLAGS) $(PMIX_CPPFLAGS)
+opal_libopal_la_LIBADD = $(HWLOC_LIBS)
+opal_libopal_la_SOURCES = \
+    opal/binding/binding.cpp \
+    opal/binding/binding.hpp \
+    opal/binding/machine.cpp \
+    opal/binding/machine.hpp \
+    opal/binding/openmp.cpp \
+    opal/binding/openmp.hpp \
+    opal/binding/threads.cpp \
+    opal/binding/threads.hpp \
+    opal/device/assignment.cpp \
+    opal/device/assignment.hpp \
+    opal/device/balance.cpp \
+    opal/device/balance.hpp \
+    opal/device/device.cpp \
+    opal/device/device.hpp \
+    opal/device/locality.cpp \
+    opal/device/locality.hpp \
+    opal/grouping/claim.cpp \
+    opal/grouping/claim.hpp \
+    opal/grouping/explanation.cpp \
+    opal/grouping/explanation.hpp \
+    opal/grouping/grouping.cpp \
+    opal/grouping/grouping.hpp \
+    opal/launcher/launcher.hpp \
+    opal/launcher/process_set.cpp \
+    opal/launcher/process_set.hpp \
+    opal/system/descriptor.hpp \
+    opal/system/environment.hpp \
+    opal/system/loaded_library.cpp \
+    opal/system/loaded_library.hpp \
+    opal/system/node_id.cpp \
+    opal/system/node_id.hpp \
+    opal/system/once.hpp \
+    opal/text/text.cpp \
+    opal/text/text.hpp \
+    opal/topology/cpu_set.cpp \
+    opal/topology/cpu_set.hpp \
+    opal/topology/discovery.cpp \
+    opal/topology/discovery.hpp \
+    opal/topology/resource.cpp \
+    opal/topology/resource.hpp \
+    opal/topology/topology.cpp \
+    opal/topology/topology.hpp
+
+if WITH_PMIX
+opal_libopal_la_SOURCES += opal/launcher/pmix.cpp
+else
+opal_libopal_la_SOURCES += opal/launcher/without_pmix.cpp
+endif

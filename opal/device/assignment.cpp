@@ -1,0 +1,105 @@
+#include "opal/device/assignment.hpp"
+
+#include "opal/device/balance.hpp"
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <utility>
+
+namespace hwsplit::opal {
+namespace {
+
+// Numbers a node's devices in address order. The repeats of a name are consecutive devices.
+class numbering {
+public:
+    explicit numbering(std::span<const applicant> applicants) {
+        for (const applicant& each : applicants) {
+            for (const candidate& option : each.candidates) {
+                entry& known = entries_[option.name];
+                known.repeats = std::max(known.repeats, ++known.seen);
+            }
+            require_device_count(entries_.size());
+            forget(each);
+        }
+        for (auto& [name, known] : entries_)
+            known.first = std::exchange(count_, count_ + known.repeats);
+        require_device_count(count_);
+    }
+
+    std::size_t count() const { return count_; }
+
+    std::vector<std::size_t> numbers(const applicant& one) {
+        std::vector<std::size_t> result;
+        result.reserve(one.candidates.size());
+        for (const candidate& option : one.candidates) {
+            entry& known = entries_[option.name];
+            result.push_back(known.first + known.seen++);
+        }
+        forget(one);
+        return result;
+    }
+
+private:
+    struct entry {
+        std::size_t first = 0;
+        std::size_t repeats = 0;
+        // In the list being read.
+        std::size_t seen = 0;
+    };
+
+    void forget(const applicant& one) {
+        for (const candidate& option : one.candidates)
+            entries_[option.name].seen = 0;
+    }
+
+    std::map<device, entry> entries_;
+    std::size_t count_ = 0;
+};
+
+} // namespace
+
+void require_device_count(std::size_t count) {
+    if (count > device_limit)
+        throw std::invalid_argument("a node can have at most " + std::to_string(device_limit) +
+                                    " devices to assign");
+}
+
+applicant apply_for(std::span<const device> visible, const cpu_set& binding,
+                    const device_map& localities) {
+    applicant result{binding.empty() ? cpu_limit : binding.first(), {}};
+    for (const device& each : visible)
+        result.candidates.push_back({each, localities.between(binding, each.address)});
+    return result;
+}
+
+std::vector<allotment> assign_devices(std::span<const applicant> applicants) {
+    std::vector<std::pair<int, std::size_t>> by_lowest_cpu;
+    for (std::size_t rank = 0; rank < applicants.size(); ++rank)
+        if (!applicants[rank].candidates.empty())
+            by_lowest_cpu.emplace_back(applicants[rank].lowest_cpu, rank);
+    std::sort(by_lowest_cpu.begin(), by_lowest_cpu.end());
+
+    numbering devices(applicants);
+    std::vector<std::vector<std::size_t>> lists;
+    distance_table distances;
+    for (const auto& [cpu, rank] : by_lowest_cpu) {
+        const auto& list = lists.emplace_back(devices.numbers(applicants[rank]));
+        auto& row = distances.emplace_back(devices.count(), unseen);
+        for (std::size_t position = 0; position < list.size(); ++position)
+            row[list[position]] =
+                static_cast<std::int8_t>(applicants[rank].candidates[position].away);
+    }
+
+    const std::vector<std::size_t> chosen = balance(distances);
+    std::vector<allotment> result(applicants.size());
+    for (std::size_t turn = 0; turn < chosen.size(); ++turn) {
+        const auto& list = lists[turn];
+        result[by_lowest_cpu[turn].second] = {
+            static_cast<int>(std::find(list.begin(), list.end(), chosen[turn]) - list.begin()),
+            static_cast<int>(chosen[turn])};
+    }
+    return result;
+}
+
+} // namespace hwsplit::opal

@@ -1,0 +1,123 @@
+#include "opal/grouping/grouping.hpp"
+
+#include <algorithm>
+
+namespace hwsplit::opal {
+
+grouping::grouping(std::span<const claim> claims) noexcept : claims_(claims) {
+    check_agreement();
+    if (objection_ != dispute::none || participants_ == 0)
+        return;
+    if (claims_[first_].how == rule::fallback)
+        choose_level();
+    if (claims_[first_].how == rule::unguided)
+        choose_depth();
+}
+
+void grouping::object(dispute cause, std::size_t rank) {
+    if (cause > objection_) {
+        objection_ = cause;
+        objector_ = rank;
+    }
+}
+
+void grouping::check_agreement() {
+    for (std::size_t rank = 0; rank < claims_.size(); ++rank) {
+        const claim& own = claims_[rank];
+        if (own.how == rule::absent)
+            continue;
+        if (participants_++ == 0)
+            first_ = rank;
+        hinted_ = hinted_ || own.hinted;
+        boot_ids_count_ = boot_ids_count_ && own.node.boot != 0;
+
+        const claim& first = claims_[first_];
+        if (own.how == rule::mistaken)
+            object(dispute::mistake, rank);
+        else if (own.how == rule::failed)
+            object(dispute::failure, rank);
+        else if (own.operation != first.operation)
+            object(dispute::different_operations, rank);
+        else if (own.how != first.how || (own.how != rule::by_set && own.subject != first.subject))
+            object(dispute::different_subjects, rank);
+    }
+}
+
+void grouping::choose_level() {
+    const auto fits = [&](const claim& own) {
+        return own.how == rule::absent || place_in(own, *level_) != nowhere;
+    };
+    for (std::size_t position = 0; (level_ = listed_resource(claims_[first_], position));
+         ++position)
+        if (std::all_of(claims_.begin(), claims_.end(), fits))
+            return;
+}
+
+// Paths nest, so their common start ends at the smallest instance that holds every binding, and the
+// next step of each is the largest instance inside it.
+void grouping::choose_depth() {
+    const claim* reference = nullptr;
+    depth_ = claims_[first_].places.size();
+    for (const claim& own : claims_) {
+        if (own.how == rule::absent)
+            continue;
+        if (node_of(own) != node_of(claims_[first_])) {
+            depth_ = 0;
+            return;
+        }
+        if (own.places[0] == nowhere)
+            continue;
+        if (reference == nullptr)
+            reference = &own;
+        std::size_t common = 1;
+        while (common < depth_ && own.places[common] == reference->places[common])
+            ++common;
+        depth_ = common;
+    }
+}
+
+node_id grouping::node_of(const claim& own) const {
+    return {own.node.name, boot_ids_count_ ? own.node.boot : 0};
+}
+
+place grouping::place_of(const claim& own) const {
+    switch (own.how) {
+    case rule::fallback:
+        return level_ ? place_in(own, *level_) : nowhere;
+    case rule::unguided:
+        if (depth_ == 0)
+            return 0;
+        return depth_ < own.places.size() ? own.places[depth_] : nowhere;
+    case rule::delegated:
+        return 0;
+    default:
+        return own.places[0];
+    }
+}
+
+std::optional<group_id> grouping::group_of(std::size_t rank) const noexcept {
+    const claim& own = claims_[rank];
+    const place where = place_of(own);
+    if (objection_ != dispute::none || where == nowhere)
+        return std::nullopt;
+    return group_id{node_of(own), own.subject, where};
+}
+
+std::span<int> grouping::members(std::size_t rank, std::span<int> room) const noexcept {
+    const auto group = group_of(rank);
+    std::size_t count = 0;
+    for (std::size_t other = 0; group && other < claims_.size(); ++other)
+        if (group_of(other) == group)
+            room[count++] = static_cast<int>(other);
+
+    const std::span<int> found = room.first(count);
+    const auto earlier = [&](int left, int right) {
+        return std::pair(claims_[static_cast<std::size_t>(left)].key, left) <
+               std::pair(claims_[static_cast<std::size_t>(right)].key, right);
+    };
+    if (!std::is_sorted(found.begin(), found.end(), earlier))
+        std::sort(found.begin(), found.end(), earlier);
+    return found;
+}
+
+} // namespace hwsplit::opal

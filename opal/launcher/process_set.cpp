@@ -1,0 +1,30 @@
+#include "opal/launcher/process_set.hpp"
+
+#include "opal/system/environment.hpp"
+#include "opal/text/text.hpp"
+
+namespace hwsplit::opal {
+
+std::optional<std::string> match_process_set(std::string_view name,
+                                             std::span<const std::string> sets) {
+    const std::string* similar = nullptr;
+    int similar_count = 0;
+    for (const std::string& set : sets) {
+        if (set == trimmed(name))
+            return set;
+        if (folded(set) == folded(name)) {
+            similar = &set;
+            ++similar_count;
+        }
+    }
+    return similar_count == 1 ? std::optional(*similar) : std::nullopt;
+}
+
+std::string job_name() {
+    // Hydra names no job in the environment, but it marks spawned ones.
+    return std::string(environment("PMIX_NAMESPACE"))
+        .append("/")
+        .append(environment("PMI_SPAWNED"));
+}
+
+} // namespace hwsplit::opal

@@ -1,0 +1,93 @@
+// The real machine, and whatever hosts, cgroups and bindings the launcher gave. The expected groups
+// come from a plain hwloc discovery and the kernel's masks.
+#include "test/ompi/job.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstring>
+
+using namespace test;
+
+namespace {
+
+cpus own_mask() {
+    cpus mask;
+    EXPECT_EQ(sched_getaffinity(0, sizeof mask, reinterpret_cast<cpu_set_t*>(&mask)), 0);
+    return mask;
+}
+
+std::vector<model_rank> real_job() {
+    struct whereabouts {
+        std::array<char, 256> host{};
+        cpus mask = own_mask();
+    } own;
+    gethostname(own.host.data(), own.host.size() - 1);
+    std::vector<whereabouts> all(static_cast<std::size_t>(size));
+    MPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, MPI_COMM_WORLD);
+    std::vector<model_rank> job;
+    for (const whereabouts& each : all) {
+        int host = 0;
+        while (all[static_cast<std::size_t>(host)].host != each.host)
+            ++host;
+        job.push_back({host, each.mask});
+    }
+    return job;
+}
+
+void expect_the_models_groups() {
+    const auto job = real_job();
+    const keys answer = query();
+    EXPECT_EQ(list_of(own_mask()), list_of(*job[static_cast<std::size_t>(rank)].binding));
+
+    hwloc_topology_t handle = nullptr;
+    hwloc_topology_init(&handle);
+    const hwloc_handle owner(handle);
+    hwloc_topology_set_flags(handle, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+    hwloc_topology_set_components(handle, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+    EXPECT_EQ(hwloc_topology_load(handle), 0);
+    const model machine(handle);
+
+    keys expected_answer;
+    for (std::size_t type = 0; type < uris.size(); ++type) {
+        const ranks expected = machine.guided(job, rank, type).members;
+        EXPECT_EQ(consume(split_by(uris[type])), expected);
+        int index = 0;
+        int count = 0;
+        hwsplit_locate(uris[type].c_str(), &index, &count);
+        EXPECT_EQ(count, static_cast<int>(machine.instances(type).size()));
+        if (count > 0)
+            expected_answer.emplace_back(uris[type], expected.empty() ? "false" : "true");
+    }
+    EXPECT_EQ(answer, expected_answer);
+    EXPECT_EQ(consume(split(MPI_COMM_TYPE_HW_UNGUIDED, {})), machine.unguided(job, rank).members);
+}
+
+} // namespace
+
+TEST(the_groups_are_the_models) {
+    expect_the_models_groups();
+}
+
+TEST(the_job_has_the_hosts_that_it_was_given) {
+    MPI_Comm node = split_by("Machine");
+    int index = 0;
+    int count = 0;
+    hwsplit_comm_index(MPI_COMM_WORLD, node, &index, &count);
+    EXPECT_EQ(count, setting("HWSPLIT_TEST_HOSTS", 1));
+    MPI_Comm_free(&node);
+}
+
+// The MPI's own threads keep their mask, which counts if it is confined; so all are moved.
+TEST(a_rank_rebound_from_outside_moves_at_once) {
+    const cpus mask = own_mask();
+    std::size_t last = mask.size() - 1;
+    while (!mask[last])
+        --last;
+    const std::string command = "taskset -a -c -p " + std::to_string(last) + " " +
+                                std::to_string(getpid()) + " >/dev/null";
+    EXPECT_EQ(std::system(command.c_str()), 0);
+    EXPECT_EQ(own_mask().count(), 1U);
+    expect_the_models_groups();
+}

@@ -1,0 +1,42 @@
+// More ranks than the first collective step holds on the stack.
+#include "test/ompi/job.hpp"
+
+using namespace test;
+
+namespace {
+
+template <class Belongs>
+ranks all_where(Belongs belongs) {
+    ranks members;
+    for (int other = 0; belongs(rank) && other < size; ++other)
+        if (belongs(other))
+            members.push_back(other);
+    return members;
+}
+
+} // namespace
+
+TEST(splits_give_the_same_groups) {
+    EXPECT(size > 128);
+    EXPECT_EQ(consume(split_by("Core")), all_where([](int other) { return other % 8 == rank % 8; }));
+    EXPECT_EQ(consume(split(MPI_COMM_TYPE_SHARED, {})), all_where([](int) { return true; }));
+    EXPECT_EQ(consume(split(rank == 77 ? MPI_UNDEFINED : MPI_COMM_TYPE_SHARED, {})),
+              all_where([](int other) { return other != 77; }));
+}
+
+TEST(mistakes_still_reach_everyone) {
+    MPI_Comm result = MPI_COMM_WORLD;
+    EXPECT_EQ(MPI_Comm_split_type(MPI_COMM_WORLD, rank == 9 ? 12345 : MPI_COMM_TYPE_SHARED, 0,
+                                  MPI_INFO_NULL, &result),
+              MPI_ERR_ARG);
+}
+
+TEST(a_rank_without_room_for_the_claims_tells_everyone) {
+    MPI_Comm result = MPI_COMM_WORLD;
+    int code = MPI_SUCCESS;
+    const std::function<void()> body = [&] {
+        code = hwsplit_comm_leaders(MPI_COMM_WORLD, MPI_COMM_SELF, &result);
+    };
+    with_failing_allocation(rank == 9 ? 0 : 1 << 30, true, body);
+    EXPECT_EQ(code, MPI_ERR_NO_MEM);
+}

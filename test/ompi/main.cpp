@@ -1,0 +1,67 @@
+// Runs the suites named by the arguments, on every rank. The first failure ends the job, since the
+// other ranks would wait for this one.
+//
+// The machine is test::usual_machine, or after "real" the real one, or after "own" whatever the
+// first test pretends.
+#include "test/ompi/job.hpp"
+
+#include <cstdio>
+
+namespace {
+
+void run(const test::entry& one) {
+    Suite* suite = suite_create(one.suite.c_str());
+    TCase* only = tcase_create(one.body->name);
+    tcase_add_test(only, one.body);
+    suite_add_tcase(suite, only);
+    SRunner* runner = srunner_create(suite);
+    srunner_set_fork_status(runner, CK_NOFORK);
+    srunner_run_all(runner, CK_SILENT);
+    if (srunner_ntests_failed(runner) != 0) {
+        std::printf("rank %d: ", test::rank);
+        srunner_print(runner, CK_NORMAL);
+        std::fflush(stdout);
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    }
+    srunner_free(runner);
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (test::rank == 0)
+        std::printf("ok %s: %s\n", one.suite.c_str(), one.body->name);
+    std::fflush(stdout);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    int level = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
+    MPI_Comm_rank(MPI_COMM_WORLD, &test::rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &test::size);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+
+    std::vector<std::string> suites(argv + 1, argv + argc);
+    const bool usual = suites.at(0) != "real" && suites.at(0) != "own";
+    if (usual)
+        test::pretend_machine(test::usual_machine());
+    else
+        suites.erase(suites.begin());
+
+    for (const std::string& suite : suites) {
+        int found = 0;
+        for (const test::entry& one : test::all_tests()) {
+            if (one.suite != suite)
+                continue;
+            ++found;
+            if (usual)
+                test::bind_to_cores();
+            test::pretend_host("");
+            unsetenv("HWSPLIT_VERBOSE");
+            run(one);
+        }
+        if (found == 0) {
+            std::fprintf(stderr, "there is no suite %s\n", suite.c_str());
+            MPI_Abort(MPI_COMM_WORLD, 2);
+        }
+    }
+    return MPI_Finalize();
+}
