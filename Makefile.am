@@ -13,9 +13,13 @@ noinst_LTLIBRARIES =
 CLEANFILES =
 EXTRA_PROGRAMS =
 TESTS =
-EXTRA_DIST = autogen.pl quickstart
+EXTRA_DIST = autogen.pl quickstart examples AGENTS.md CHANGELOG.md LICENSE README.md
 
 include config/Makefile.am
 include opal/Makefile.am
 include ompi/Makefile.am
+include ompi/mpi/fortran/Makefile.am
+include ompi/mpi/python/Makefile.am
+include ompi/tools/Makefile.am
+include docs/Makefile.am
 include test/Makefile.am

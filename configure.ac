@@ -22,6 +22,9 @@ AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
 HWSPLIT_MPI
 HWSPLIT_HWLOC
 HWSPLIT_PMIX
+HWSPLIT_FORTRAN
+HWSPLIT_PYTHON
+HWSPLIT_TOOL
 
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test $have_check = yes])
@@ -46,6 +49,9 @@ hwsplit $PACKAGE_VERSION will be built with:
   hwloc:      $hwloc_version, from $hwloc_library
   Libraries:  $libraries
   PMIx:       $pmix_summary
+  Fortran:    $fortran_summary
+  Python:     $python_summary
+  Tool:       $tool_summary
   Tests:      $tests
 
 SUMMARY

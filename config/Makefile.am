@@ -1,14 +1,15 @@
 # Files that name the installation's directories, which only make knows in full.
+from_to = $$(realpath -ms --relative-to='$(1)' '$(2)')
+python_to_libdir = $(call from_to,$(pythondir)/hwsplit,$(libdir))
+plain_names = prefix libdir includedir PACKAGE_VERSION BASE_NAME MPI_LIBRARY \
+    MPICC MPICXX MPIFC MPIEXEC HW_UNGUIDED HW_GUIDED RESOURCE_GUIDED
 substitute = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
     case "$(libdir)" in /usr/lib* | /lib*) rpath= ;; *) rpath='-Wl,-rpath,$${libdir}' ;; esac && \
-    sed -e 's|@prefix[@]|$(prefix)|g' \
-        -e 's|@libdir[@]|$(libdir)|g' \
-        -e 's|@includedir[@]|$(includedir)|g' \
-        -e "s|@RPATH[@]|$$rpath$(MPI_RPATH)|g" \
+    sed -e "s|@RPATH[@]|$$rpath$(MPI_RPATH)|g" \
         -e 's|@STATIC_LIBS[@]|$(HWLOC_LIBS) -lstdc++ -lm $(LIBS)|g' \
-        -e 's|@MPICC[@]|$(MPICC)|g' \
-        -e 's|@BASE_NAME[@]|$(BASE_NAME)|g' \
-        -e 's|@PACKAGE_VERSION[@]|$(PACKAGE_VERSION)|g' $(srcdir)/$@.in >$@
+        -e "s|@LIBDIR_TO_INCLUDEDIR[@]|$(call from_to,$(libdir),$(includedir))|g" \
+        -e "s|@PYTHON_TO_LIBDIR[@]|$(python_to_libdir)|g" \
+        $(foreach name,$(plain_names),-e 's|@$(name)[@]|$($(name))|g') $< >$@
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = config/hwsplit.pc
@@ -21,3 +22,12 @@ config/%.pc: config/%.pc.in Makefile
 
 CLEANFILES += $(pkgconfig_DATA)
 EXTRA_DIST += config/hwsplit.pc.in config/hwsplit-mpi.pc.in
+
+cmakedir = $(libdir)/cmake/hwsplit
+cmake_DATA = config/hwsplit-config.cmake config/hwsplit-config-version.cmake
+
+config/%.cmake: config/%.cmake.in Makefile
+	$(substitute)
+
+CLEANFILES += $(cmake_DATA)
+EXTRA_DIST += config/hwsplit-config.cmake.in config/hwsplit-config-version.cmake.in

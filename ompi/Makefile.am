@@ -1,4 +1,6 @@
-include_HEADERS = ompi/include/hwsplit.h
+include_HEADERS = ompi/include/hwsplit.h ompi/include/hwsplit.hpp
+pkginclude_HEADERS = ompi/include/hwsplit/cuda.h ompi/include/hwsplit/gpu_runtime.h \
+    ompi/include/hwsplit/hip.h
 nodist_pkginclude_HEADERS = ompi/include/hwsplit/config.h
 
 noinst_LTLIBRARIES += ompi/libbase.la ompi/libompi.la
@@ -42,7 +44,7 @@ lib_LTLIBRARIES += libhwsplit.la
 libhwsplit_la_CPPFLAGS = $(ompi_cppflags)
 libhwsplit_la_LDFLAGS = $(library_flags) -Wl,--version-script=$(srcdir)/ompi/mpi/libhwsplit.map
 libhwsplit_la_LIBADD = ompi/libompi.la $(MPI_LIBS)
-libhwsplit_la_SOURCES = ompi/mpi/c/hwsplit.cpp
+libhwsplit_la_SOURCES = ompi/mpi/c/hwsplit.cpp ompi/report/report.hpp
 
 if SHARED
 overlaydir = $(pkgincludedir)/overlay
@@ -53,6 +55,6 @@ libhwsplit_mpi_la_CPPFLAGS = $(ompi_cppflags)
 libhwsplit_mpi_la_LDFLAGS = $(library_flags) -shared \
     -Wl,--version-script=$(srcdir)/ompi/mpi/libhwsplit-mpi.map
 libhwsplit_mpi_la_LIBADD = ompi/libbase.la libhwsplit.la $(MPI_LIBS)
-libhwsplit_mpi_la_SOURCES = ompi/mpi/c/standard.cpp
-
+libhwsplit_mpi_la_SOURCES = ompi/mpi/c/one_mpi.cpp ompi/mpi/c/standard.cpp \
+    opal/system/loaded_library.cpp
 endif

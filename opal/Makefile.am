@@ -50,3 +50,36 @@ opal_libopal_la_SOURCES += opal/launcher/pmix.cpp
 else
 opal_libopal_la_SOURCES += opal/launcher/without_pmix.cpp
 endif
+
+if WITH_TOOL
+noinst_LTLIBRARIES += opal/libreport.la
+endif
+opal_libreport_la_CPPFLAGS = $(AM_CPPFLAGS) $(TOOL_CPPFLAGS)
+opal_libreport_la_SOURCES = \
+    opal/report/analysis.cpp \
+    opal/report/analysis.hpp \
+    opal/report/findings.cpp \
+    opal/report/findings.hpp \
+    opal/report/folding.cpp \
+    opal/report/folding.hpp \
+    opal/report/likeness.cpp \
+    opal/report/likeness.hpp \
+    opal/report/node_map.cpp \
+    opal/report/node_map.hpp \
+    opal/report/node_state.cpp \
+    opal/report/node_state.hpp \
+    opal/report/placement.hpp \
+    opal/report/probe.cpp \
+    opal/report/probe.hpp \
+    opal/report/remedy.cpp \
+    opal/report/remedy.hpp \
+    opal/report/render.hpp \
+    opal/report/render_json.cpp \
+    opal/report/render_svg.cpp \
+    opal/report/render_text.cpp \
+    opal/report/snapshot.cpp \
+    opal/report/snapshot.hpp \
+    opal/report/terminal.cpp \
+    opal/report/terminal.hpp \
+    opal/system/file.cpp \
+    opal/system/file.hpp

@@ -1,8 +1,20 @@
 TEST_EXTENSIONS = .test
 EXTRA_DIST += $(test_scripts) test/common.sh test/fake-ssh test/launch \
-    test/ompi/libhwsplit.exports test/ompi/libhwsplit-mpi.exports
+    test/ompi/libhwsplit.exports test/ompi/libhwsplit-mpi.exports \
+    test/installed/common.sh test/installed/binding.cpp test/installed/binding.F90 \
+    test/installed/binding.py test/installed/fake_gpus.c test/installed/openmp.c \
+    test/opal/report/version-1.json test/opal/report/version-1.txt
 
 test_scripts = \
+    test/installed/c.test \
+    test/installed/cmake.test \
+    test/installed/cxx.test \
+    test/installed/fortran.test \
+    test/installed/gpu.test \
+    test/installed/openmp.test \
+    test/installed/preload.test \
+    test/installed/python.test \
+    test/installed/tool.test \
     test/ompi/behaviour.test \
     test/ompi/differential.test \
     test/ompi/exports.test \
@@ -17,6 +29,17 @@ program_cppflags = -Iompi/include/hwsplit/overlay $(ompi_cppflags)
 program_libs = libhwsplit-mpi.la libhwsplit.la $(MPI_LIBS) $(HWLOC_LIBS)
 # The programs stand in for functions that the libraries call.
 program_flags = -no-install -export-dynamic
+
+# The installed tree that test/installed uses. Libtool links anew as it installs, so this waits for
+# everything else that links.
+check_DATA = test/stage.stamp
+test/stage.stamp: $(lib_LTLIBRARIES) $(bin_PROGRAMS) $(check_PROGRAMS) $(HEADERS) $(DATA) $(MANS)
+	$(AM_V_GEN)rm -rf test/stage && \
+	    { $(MAKE) -j1 install DESTDIR='$(abs_builddir)/test/stage' >$@.log 2>&1 || \
+	      { cat $@.log; exit 1; }; } && mv $@.log $@
+CLEANFILES += test/stage.stamp
+clean-local:
+	rm -rf test/stage
 
 check_LTLIBRARIES += test/yield.la
 test_yield_la_LDFLAGS = -module -avoid-version -rpath /nowhere
@@ -47,6 +70,20 @@ test_opal_units_SOURCES = \
     test/opal/main.cpp \
     test/opal/resource.cpp \
     test/opal/topology.cpp
+
+if WITH_TOOL
+check_PROGRAMS += test/opal/report/units
+TESTS += test/opal/report/units
+endif
+test_opal_report_units_CPPFLAGS = $(test_libsupport_la_CPPFLAGS)
+test_opal_report_units_LDADD = opal/libreport.la $(test_opal_units_LDADD)
+test_opal_report_units_LDFLAGS = $(program_flags)
+test_opal_report_units_SOURCES = \
+    test/opal/main.cpp \
+    test/opal/report/findings.cpp \
+    test/opal/report/jobs.hpp \
+    test/opal/report/rendering.cpp \
+    test/opal/report/snapshot.cpp
 
 if SHARED
 check_PROGRAMS += test/ompi/jobs test/ompi/lifetime

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <string>
 
 namespace hwsplit::ompi::base {
 namespace {
@@ -48,6 +49,16 @@ bool knows_resource([[maybe_unused]] std::string_view value) noexcept {
 #endif
 }
 
+bool is_another_release([[maybe_unused]] std::string_view version) {
+#ifdef OPEN_MPI
+    constexpr std::string_view vendor = "Open MPI v";
+    return version.starts_with(vendor) &&
+           !version.substr(vendor.size()).starts_with(std::to_string(OMPI_MAJOR_VERSION) + ".");
+#else
+    return false;
+#endif
+}
+
 bool world_is_active() noexcept {
     int initialized = 0;
     int finalized = 0;
@@ -60,5 +71,16 @@ bool world_is_active() noexcept {
 bool can_create_info() noexcept {
     return BASE_HAS_SESSIONS != 0 || world_is_active();
 }
+
+#if BASE_HAS_FORTRAN_HANDLES
+int fortran_handle(MPI_Info info) noexcept {
+#ifdef OPEN_MPI
+    // Before MPI_Init, Open MPI 4.1 aborts even in a conversion.
+    if (info == MPI_INFO_NULL)
+        return 0;
+#endif
+    return MPI_Info_c2f(info);
+}
+#endif
 
 } // namespace hwsplit::ompi::base

@@ -16,9 +16,16 @@ split_type_function* own_split_type() noexcept;
 // Whether the base's own guided split knows this resource, given in lower case.
 bool knows_resource(std::string_view value) noexcept;
 
+// Whether MPI_Get_library_version's text is that of a release that has the built-for library's file
+// name, but other features.
+bool is_another_release(std::string_view version);
+
 // Between MPI_Init and MPI_Finalize.
 bool world_is_active() noexcept;
 
 bool can_create_info() noexcept;
+
+// MPI_Info_c2f, at any time. Only if the MPI has Fortran handles.
+int fortran_handle(MPI_Info info) noexcept;
 
 } // namespace hwsplit::ompi::base

@@ -106,12 +106,12 @@ owned_comm meeting::form_group() const {
 // Not MPI_Comm_create_group, whose messages can match the program's wildcard receives, nor
 // MPI_Comm_dup, which runs its copy callbacks.
 owned_comm meeting::create_group() const {
-    const auto members = groups_.members(static_cast<std::size_t>(ranks_.rank()), roll_.room());
+    const auto chosen_ranks = members();
     owned_group all;
     owned_group chosen;
     owned_comm group;
     check_handled(MPI_Comm_group(ranks_.everyone(), all.out()));
-    check(MPI_Group_incl(all.get(), static_cast<int>(members.size()), members.data(), chosen.out()));
+    check(MPI_Group_incl(all.get(), static_cast<int>(chosen_ranks.size()), chosen_ranks.data(), chosen.out()));
     check_handled(MPI_Comm_create(ranks_.everyone(), chosen.get(), group.out()));
     inherit_handler(ranks_.parent(), group);
     return group;

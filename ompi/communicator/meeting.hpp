@@ -38,6 +38,11 @@ public:
     const opal::grouping& groups() const { return groups_; }
     std::span<const opal::claim> claims() const { return roll_.claims(); }
 
+    // The ranks of this rank's group, in order.
+    std::span<int> members() const {
+        return groups_.members(static_cast<std::size_t>(ranks_.rank()), roll_.room());
+    }
+
     // Collective. This rank's group as a child of the parent, or else null.
     owned_comm form_group() const;
 

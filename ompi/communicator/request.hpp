@@ -17,7 +17,7 @@ enum operation : int {
     join_peers,
     number_groups,
     assign_device,
-    print_report
+    gather_report
 };
 
 struct request {

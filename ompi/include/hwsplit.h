@@ -8,6 +8,7 @@
 
 #include <hwsplit/config.h>
 #include <mpi.h>
+#include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,6 +34,9 @@ int hwsplit_locate(const char* resource, int* index, int* count);
 /* Chooses among `devices`, PCI addresses such as "0000:c1:00.0", for balance and then nearness. */
 int hwsplit_device_assign(MPI_Comm comm, int count, const char* const devices[], int* chosen,
                           MPI_Comm* sharers);
+
+/* Rank 0 prints the report of hwsplit(1) for the ranks of `comm`. A null `stream` is stdout. */
+int hwsplit_report(MPI_Comm comm, FILE* stream);
 
 /* The cause of the calling thread's last error, as MPI_Error_string would give it. */
 int hwsplit_last_error(char* text, int* length);

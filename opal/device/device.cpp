@@ -39,7 +39,7 @@ device parse_device(std::string_view text) {
     const std::size_t slash = whole.find('/');
     const auto address = read_address(std::string_view(whole).substr(0, slash));
     if (!address)
-        throw std::invalid_argument(in_quotes(text) +
+        throw std::invalid_argument(in_quotes(trimmed(text)) +
                                     " is not a device; write its PCI address as 0000:c1:00.0, "
                                     "with / and a tag after it if need be");
     device result{*address};

@@ -12,16 +12,26 @@ cpu_set local_cpus(hwloc_obj_t pci_device) {
     return cpu_set(above->cpuset);
 }
 
+locality::locality(const topology& layout, cpu_set local) : local_(std::move(local)) {
+    for (const instance& package : layout.instances(resource::package))
+        if (package.cpus.intersects(local_))
+            package_ |= package.cpus;
+}
+
+distance locality::from(const cpu_set& binding) const {
+    if (binding.empty())
+        return distance::far;
+    if (local_.contains(binding))
+        return distance::local;
+    return package_.contains(binding) ? distance::same_package : distance::far;
+}
+
 device_map::device_map(hwloc_topology_t source) {
+    const topology layout = topology_of(source);
     for (hwloc_obj_t object = hwloc_get_next_pcidev(source, nullptr); object != nullptr;
          object = hwloc_get_next_pcidev(source, object)) {
-        locality near{local_cpus(object), {}};
-        hwloc_obj_t package = nullptr;
-        while ((package = hwloc_get_next_obj_covering_cpuset_by_type(
-                    source, near.local.bits(), HWLOC_OBJ_PACKAGE, package)) != nullptr)
-            near.package |= cpu_set(package->cpuset);
         const auto& pci = object->attr->pcidev;
-        localities_.emplace(pci_address{pci.domain, pci.bus, pci.dev, pci.func}, std::move(near));
+        localities_.try_emplace({pci.domain, pci.bus, pci.dev, pci.func}, layout, local_cpus(object));
     }
 }
 
@@ -31,11 +41,7 @@ distance device_map::between(const cpu_set& binding, pci_address address) const 
         address.function = 0;
         found = localities_.find(address);
     }
-    if (found == localities_.end() || binding.empty())
-        return distance::far;
-    if (found->second.local.contains(binding))
-        return distance::local;
-    return found->second.package.contains(binding) ? distance::same_package : distance::far;
+    return found != localities_.end() ? found->second.from(binding) : distance::far;
 }
 
 const device_map& this_machines_devices() {

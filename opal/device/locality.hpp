@@ -13,6 +13,17 @@ enum class distance : std::uint8_t { local, same_package, far };
 // The CPUs of the nearest part of the machine above a PCI device that has any.
 cpu_set local_cpus(hwloc_obj_t pci_device);
 
+class locality {
+public:
+    locality(const topology& layout, cpu_set local);
+    distance from(const cpu_set& binding) const;
+
+private:
+    cpu_set local_;
+    // All of the packages that the local CPUs are in.
+    cpu_set package_;
+};
+
 class device_map {
 public:
     device_map() = default;
@@ -23,10 +34,6 @@ public:
     distance between(const cpu_set& binding, pci_address address) const;
 
 private:
-    struct locality {
-        cpu_set local;
-        cpu_set package;
-    };
     std::map<pci_address, locality> localities_;
 };
 

@@ -25,37 +25,49 @@ std::optional<loaded_library> running_client() {
     return std::nullopt;
 }
 
-// PMIx's own release macros call into the library, which is not linked. Only strings are asked for.
-struct release_text {
-    void operator()(pmix_value_t* value) const {
-        if (value->type == PMIX_STRING)
-            std::free(value->data.string);
-    }
-};
-
-std::string take_text(pmix_value_t& value) {
-    const std::unique_ptr<pmix_value_t, release_text> owner(&value);
-    return value.type == PMIX_STRING && value.data.string != nullptr ? value.data.string : "";
-}
-
+// PMIx's own release macros call into the library, which is not linked. Only text is asked for.
 struct release_block {
     void operator()(void* block) const { std::free(block); }
 };
 
-// Reads what the launcher has already handed over, and so never waits for it.
-std::string local_text(const loaded_library& client, const char* key, pmix_rank_t rank) {
+template <class Element>
+using block = std::unique_ptr<Element, release_block>;
+
+std::string take_text(char* text) {
+    const block<char> owner(text);
+    return text != nullptr ? text : "";
+}
+
+// An array of strings comes back with commas between them.
+std::string take_text(const pmix_value_t& value) {
+    if (value.type == PMIX_STRING)
+        return take_text(value.data.string);
+    if (value.type != PMIX_DATA_ARRAY || value.data.darray->type != PMIX_STRING)
+        return {};
+    const block<pmix_data_array_t> array(value.data.darray);
+    const block<char*> strings(static_cast<char**>(array->array));
+    std::string joined;
+    for (char* text : std::span(strings.get(), array->size))
+        joined += take_text(text) + ",";
+    return joined;
+}
+
+// `reach` is PMIX_OPTIONAL for what the process already has, or PMIX_IMMEDIATE for what the
+// launcher has. Neither waits for a value to appear.
+std::string get_text(const loaded_library& client, const char* key, pmix_rank_t rank,
+                     std::string_view reach) {
     pmix_proc_t process{};
     environment("PMIX_NAMESPACE").copy(process.nspace, PMIX_MAX_NSLEN);
     process.rank = rank;
-    pmix_info_t only_local{};
-    std::string_view(PMIX_OPTIONAL).copy(only_local.key, PMIX_MAX_KEYLEN);
-    only_local.value.type = PMIX_BOOL;
-    only_local.value.data.flag = true;
+    pmix_info_t directive{};
+    reach.copy(directive.key, PMIX_MAX_KEYLEN);
+    directive.value.type = PMIX_BOOL;
+    directive.value.data.flag = true;
 
     pmix_value_t* value = nullptr;
-    if (PMIX_FUNCTION(client, PMIx_Get)(&process, key, &only_local, 1, &value) != PMIX_SUCCESS)
+    if (PMIX_FUNCTION(client, PMIx_Get)(&process, key, &directive, 1, &value) != PMIX_SUCCESS)
         return {};
-    const std::unique_ptr<pmix_value_t, release_block> block(value);
+    const block<pmix_value_t> owner(value);
     return take_text(*value);
 }
 
@@ -75,7 +87,7 @@ hwloc_topology_t shared_copy(const loaded_library& client) {
     const auto load = PMIX_FUNCTION(client, PMIx_Load_topology);
     const bool same_hwloc = PMIX_FUNCTION(client, hwloc_topology_init) == &hwloc_topology_init;
     if (load == nullptr || !same_hwloc ||
-        local_text(client, PMIX_HWLOC_SHMEM_FILE, PMIX_RANK_WILDCARD).empty())
+        get_text(client, PMIX_HWLOC_SHMEM_FILE, PMIX_RANK_WILDCARD, PMIX_OPTIONAL).empty())
         return nullptr;
     // PMIx keeps both the name of the source and the topology.
     static pmix_topology_t copy{};
@@ -96,7 +108,7 @@ std::string queried_xml(const loaded_library& client) {
     std::size_t count = 0;
     if (ask(&query, 1, &answers, &count) != PMIX_SUCCESS)
         return {};
-    const std::unique_ptr<pmix_info_t, release_block> block(answers);
+    const block<pmix_info_t> owner(answers);
     return count > 0 ? take_text(answers->value) : "";
 }
 
@@ -121,7 +133,8 @@ std::vector<std::string> launcher_process_sets() {
     pmix_rank_t rank = 0;
     if (!client || std::from_chars(rank_text.begin(), rank_text.end(), rank).ec != std::errc())
         return {};
-    std::istringstream list(local_text(*client, PMIX_PSET_NAME, rank));
+    // Not PMIX_PSET_NAME, for which Open MPI 5 gives every rank the set of the first program.
+    std::istringstream list(get_text(*client, PMIX_PSET_NAMES, rank, PMIX_IMMEDIATE));
     list.exceptions(std::ios::badbit);
     std::vector<std::string> names;
     for (std::string name; std::getline(list, name, ',');)

@@ -18,7 +18,7 @@ int note_match(dl_phdr_info* library, std::size_t /*size*/, void* data) noexcept
     auto& [stem, paths] = *static_cast<search*>(data);
     const std::string_view path = library->dlpi_name;
     const std::string_view file = path.substr(path.rfind('/') + 1);
-    if (file.starts_with(stem) && file.find_first_of(".-", stem.size()) == stem.size())
+    if (file.starts_with(stem))
         paths.emplace_back(path);
     return 0;
 } catch (const std::bad_alloc&) {

@@ -11,7 +11,7 @@ namespace hwsplit::opal {
 
 class loaded_library {
 public:
-    // Those whose file name starts with `stem` and then '.' or '-', even if loaded RTLD_LOCAL.
+    // Those whose file name starts with `stem`, even if loaded RTLD_LOCAL.
     static std::vector<loaded_library> named(std::string_view stem);
 
     // A number that changes whenever a library is loaded or unloaded.

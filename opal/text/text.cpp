@@ -21,10 +21,9 @@ std::string folded(std::string_view text) {
     return result;
 }
 
-std::string in_quotes(std::string_view text) {
-    constexpr std::size_t longest = 120;
-    std::string result = "\"";
-    for (const char letter : text.substr(0, longest)) {
+std::string printable(std::string_view text) {
+    std::string result;
+    for (const char letter : text) {
         if (letter >= ' ' && letter <= '~') {
             result += letter;
         } else {
@@ -34,7 +33,12 @@ std::string in_quotes(std::string_view text) {
             result += escape.data();
         }
     }
-    return result + (text.size() > longest ? "...\"" : "\"");
+    return result;
+}
+
+std::string in_quotes(std::string_view text) {
+    constexpr std::size_t longest = 120;
+    return '"' + printable(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");
 }
 
 // 64-bit FNV-1a.

@@ -12,7 +12,10 @@ std::string_view trimmed(std::string_view text);
 // Trimmed and in lower case, whatever the locale.
 std::string folded(std::string_view text);
 
-// Safe for a terminal: in quotes, shortened, and with all but printable ASCII escaped.
+// Safe for a terminal: all but printable ASCII is escaped.
+std::string printable(std::string_view text);
+
+// Printable, shortened, and in quotes.
 std::string in_quotes(std::string_view text);
 
 // The same in every process and build, unlike std::hash. Never zero.

@@ -58,7 +58,7 @@ std::optional<resource> find_resource(std::string_view text) {
 resource parse_resource(std::string_view text) {
     if (const auto type = find_resource(text))
         return *type;
-    std::string message = in_quotes(text) + " is not a resource; use one of";
+    std::string message = in_quotes(trimmed(text)) + " is not a resource; use one of";
     for (const resource type : all_resources)
         message.append(type == resource::machine ? " " : ", ").append(name_of(type));
     throw std::invalid_argument(message);

@@ -9,7 +9,7 @@
 
 namespace {
 
-void run(const test::entry& one) {
+void run(const test::registered& one) {
     Suite* suite = suite_create(one.suite.c_str());
     TCase* only = tcase_create(one.body->name);
     tcase_add_test(only, one.body);
@@ -48,7 +48,7 @@ int main(int argc, char** argv) {
 
     for (const std::string& suite : suites) {
         int found = 0;
-        for (const test::entry& one : test::all_tests()) {
+        for (const test::registered& one : test::all_tests()) {
             if (one.suite != suite)
                 continue;
             ++found;

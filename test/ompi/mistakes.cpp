@@ -11,7 +11,7 @@ std::string expect_error_everywhere(int type, const keys& entries, bool has_outp
     MPI_Comm inter = inter_communicator(rank < 3);
     for (MPI_Comm parent : {inter, MPI_Comm{MPI_COMM_WORLD}}) {
         MPI_Comm result = MPI_COMM_WORLD;
-        const int usual_type = rank == 0 ? MPI_UNDEFINED : MPI_COMM_TYPE_HW_GUIDED;
+        const int usual_type = rank == 0 ? int{MPI_UNDEFINED} : MPI_COMM_TYPE_HW_GUIDED;
         MPI_Comm* output = rank != 5 || has_output ? &result : nullptr;
         EXPECT_EQ(MPI_Comm_split_type(parent, rank == 5 ? type : usual_type, 0,
                                       info(rank == 5 ? entries : by_core).handle, output),
@@ -67,7 +67,7 @@ TEST(different_resources_give_nothing_and_one_line) {
                                              {{"mpi_pset_name", "mpi://WORLD"}},
                                              {}}) {
         const std::string said = standard_error_of([&] {
-            const int type = rank == 0 ? MPI_UNDEFINED : MPI_COMM_TYPE_RESOURCE_GUIDED;
+            const int type = rank == 0 ? int{MPI_UNDEFINED} : MPI_COMM_TYPE_RESOURCE_GUIDED;
             EXPECT(split(type, rank == 6 ? odd : by_core) == MPI_COMM_NULL);
         });
         if (rank == 1)

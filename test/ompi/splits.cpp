@@ -139,7 +139,7 @@ TEST(an_inter_communicator_joins_what_belongs_together_on_both_sides) {
     EXPECT_EQ(members_of(result, true), remote[static_cast<std::size_t>(rank)]);
     EXPECT_EQ(consume(result), mine({{0}, {1}, {5}, {6, 4}}));
 
-    EXPECT_EQ(consume(split(rank == 1 ? MPI_UNDEFINED : MPI_COMM_TYPE_SHARED, {}, 0, inter)),
+    EXPECT_EQ(consume(split(rank == 1 ? int{MPI_UNDEFINED} : MPI_COMM_TYPE_SHARED, {}, 0, inter)),
               mine({{0, 5}, {2, 3, 4, 6, 7}}));
     EXPECT_EQ(consume(split(MPI_COMM_TYPE_HW_UNGUIDED, {}, 0, inter)),
               mine({{0}, {1, 2, 3}, {5}, {4, 6}}));

@@ -6,7 +6,7 @@
 int main() {
     Suite* suite = suite_create("opal");
     std::map<std::string, TCase*> cases;
-    for (const test::entry& each : test::all_tests()) {
+    for (const test::registered& each : test::all_tests()) {
         TCase*& file = cases[each.suite];
         if (file == nullptr) {
             file = tcase_create(each.suite.c_str());

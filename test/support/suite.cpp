@@ -5,8 +5,8 @@
 
 namespace test {
 
-std::vector<entry>& all_tests() {
-    static std::vector<entry> tests;
+std::vector<registered>& all_tests() {
+    static std::vector<registered> tests;
     return tests;
 }
 

@@ -12,12 +12,12 @@
 
 namespace test {
 
-struct entry {
+struct registered {
     std::string suite;
     const TTest* body;
 };
 
-std::vector<entry>& all_tests();
+std::vector<registered>& all_tests();
 bool enrol(const char* file, const TTest* body) noexcept;
 
 // Says why a test did not run, for the log.

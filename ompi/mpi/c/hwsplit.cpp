@@ -8,6 +8,7 @@
 #include "ompi/communicator/fallback.hpp"
 #include "ompi/communicator/split_type.hpp"
 #include "ompi/info/resource_info.hpp"
+#include "ompi/report/report.hpp"
 #include "ompi/runtime/error.hpp"
 
 #include <cstdio>
@@ -92,6 +93,11 @@ int hwsplit_device_assign(MPI_Comm comm, int count, const char* const devices[],
         store(chosen, choice.position);
         return std::move(choice.sharers);
     });
+}
+
+int hwsplit_report(MPI_Comm comm, FILE* stream) {
+    return ompi::guarded(__func__, comm,
+                         [&] { ompi::print_report(comm, stream != nullptr ? stream : stdout); });
 }
 
 int hwsplit_last_error(char* text, int* length) {

@@ -1,0 +1,146 @@
+! The modules hwsplit and, with F08 defined, hwsplit_f08. They add what the MPI lacks under its
+! standard name, and export nothing of the MPI's own, so they go beside mpif.h as well.
+! The build defines the values of the split types, and LACKS_ and the name of each thing to add.
+
+#ifdef F08
+#define MODULE_NAME hwsplit_f08
+#define SPECIFIC(name) name/**/_f08
+#define HANDLES import
+#define COMM type(MPI_Comm)
+#define INFO type(MPI_Info)
+#define STATUS integer, optional, intent(out)
+#else
+#define MODULE_NAME hwsplit
+#define SPECIFIC(name) name
+#define HANDLES
+#define COMM integer
+#define INFO integer
+#define STATUS integer, intent(out)
+#endif
+
+module MODULE_NAME
+#ifdef F08
+  use mpi_f08, only: MPI_Comm, MPI_Info
+#endif
+  implicit none
+#ifdef F08
+  private :: MPI_Comm, MPI_Info
+#endif
+
+  integer, parameter :: HWSPLIT_COMM_TYPE_HW_UNGUIDED = HW_UNGUIDED
+  integer, parameter :: HWSPLIT_COMM_TYPE_HW_GUIDED = HW_GUIDED
+  integer, parameter :: HWSPLIT_COMM_TYPE_RESOURCE_GUIDED = RESOURCE_GUIDED
+#ifdef LACKS_MPI_COMM_TYPE_HW_UNGUIDED
+  integer, parameter :: MPI_COMM_TYPE_HW_UNGUIDED = HW_UNGUIDED
+#endif
+#ifdef LACKS_MPI_COMM_TYPE_HW_GUIDED
+  integer, parameter :: MPI_COMM_TYPE_HW_GUIDED = HW_GUIDED
+#endif
+#ifdef LACKS_MPI_COMM_TYPE_RESOURCE_GUIDED
+  integer, parameter :: MPI_COMM_TYPE_RESOURCE_GUIDED = RESOURCE_GUIDED
+#endif
+
+#ifdef LACKS_MPI_Get_hw_resource_info
+  interface MPI_Get_hw_resource_info
+    subroutine SPECIFIC(MPI_Get_hw_resource_info)(hw_info, ierror)
+      HANDLES
+      INFO, intent(out) :: hw_info
+      STATUS :: ierror
+    end subroutine
+  end interface
+#endif
+
+  interface hwsplit_get_hw_resource_info
+    subroutine SPECIFIC(hwsplit_get_hw_resource_info)(hw_info, ierror)
+      HANDLES
+      INFO, intent(out) :: hw_info
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  interface hwsplit_comm_split_type
+    subroutine SPECIFIC(hwsplit_comm_split_type)(comm, split_type, key, info, newcomm, ierror)
+      HANDLES
+      COMM, intent(in) :: comm
+      integer, intent(in) :: split_type, key
+      INFO, intent(in) :: info
+      COMM, intent(out) :: newcomm
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  interface hwsplit_comm_split
+    subroutine SPECIFIC(hwsplit_comm_split)(comm, resources, key, local, ierror)
+      HANDLES
+      COMM, intent(in) :: comm
+      character(len=*), intent(in) :: resources
+      integer, intent(in) :: key
+      COMM, intent(out) :: local
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  interface hwsplit_comm_leaders
+    subroutine SPECIFIC(hwsplit_comm_leaders)(comm, local, leaders, ierror)
+      HANDLES
+      COMM, intent(in) :: comm, local
+      COMM, intent(out) :: leaders
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  interface hwsplit_comm_peers
+    subroutine SPECIFIC(hwsplit_comm_peers)(comm, local, peers, ierror)
+      HANDLES
+      COMM, intent(in) :: comm, local
+      COMM, intent(out) :: peers
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  interface hwsplit_comm_index
+    subroutine SPECIFIC(hwsplit_comm_index)(comm, local, index, count, ierror)
+      HANDLES
+      COMM, intent(in) :: comm, local
+      integer, intent(out) :: index, count
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  interface hwsplit_locate
+    subroutine SPECIFIC(hwsplit_locate)(resource, index, count, ierror)
+      character(len=*), intent(in) :: resource
+      integer, intent(out) :: index, count
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  ! `chosen` counts from 0, as the GPU runtimes do.
+  interface hwsplit_device_assign
+    subroutine SPECIFIC(hwsplit_device_assign)(comm, count, devices, chosen, sharers, ierror)
+      HANDLES
+      COMM, intent(in) :: comm
+      integer, intent(in) :: count
+      character(len=*), intent(in) :: devices(*)
+      integer, intent(out) :: chosen
+      COMM, intent(out) :: sharers
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  interface hwsplit_report
+    subroutine SPECIFIC(hwsplit_report)(comm, ierror)
+      HANDLES
+      COMM, intent(in) :: comm
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  interface hwsplit_last_error
+    subroutine SPECIFIC(hwsplit_last_error)(text, length, ierror)
+      character(len=*), intent(out) :: text
+      integer, intent(out) :: length
+      STATUS :: ierror
+    end subroutine
+  end interface
+end module

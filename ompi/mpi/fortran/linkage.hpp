@@ -1,0 +1,31 @@
+// Fortran's calling convention on Linux: a name in lower case with an underscore, arguments by
+// address, and the lengths of strings last. An mpi_f08 handle is laid out as an integer one, so one
+// function serves both, but its optional `ierror` may be null.
+#pragma once
+
+#include "ompi/base/base.hpp"
+
+#define FORTRAN_ALIAS(name, target)                                                                \
+    extern "C" [[gnu::weak, gnu::visibility("default"), gnu::alias(#target)]] decltype(target) name;
+
+#define FORTRAN_SUBROUTINE(name, parameters)                                                       \
+    extern "C" [[gnu::visibility("default")]] void name##_ parameters;                             \
+    FORTRAN_ALIAS(name##_f08_, name##_)                                                            \
+    void name##_ parameters
+
+namespace hwsplit::fortran {
+
+inline void finish(MPI_Fint* ierror, int code) {
+    if (ierror != nullptr)
+        *ierror = code;
+}
+
+template <class Query>
+void give_info(Query query, MPI_Fint* hw_info, MPI_Fint* ierror) {
+    MPI_Info info = MPI_INFO_NULL;
+    const int code = query(&info);
+    *hw_info = ompi::base::fortran_handle(info);
+    finish(ierror, code);
+}
+
+} // namespace hwsplit::fortran

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "opal/report/placement.hpp"
+
+#include <mpi.h>
+
+namespace hwsplit::ompi {
+
+// Collective. Rank 0 gets the placement, and the others one without ranks.
+opal::placement gather_placement(MPI_Comm comm);
+
+} // namespace hwsplit::ompi

@@ -1,0 +1,21 @@
+#include "ompi/report/report.hpp"
+
+#include "ompi/communicator/collect.hpp"
+#include "ompi/report/gather.hpp"
+#include "opal/report/render.hpp"
+#include "opal/report/terminal.hpp"
+
+namespace hwsplit::ompi {
+
+void print_report(MPI_Comm comm, std::FILE* stream) {
+    const opal::placement job = gather_placement(comm);
+    together(comm, [&] {
+        if (job.ranks.empty())
+            return;
+        opal::report_options options;
+        options.colour = opal::wants_colour(stream);
+        opal::print(stream, opal::render_text(opal::analysis(job), options));
+    });
+}
+
+} // namespace hwsplit::ompi

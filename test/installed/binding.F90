@@ -1,0 +1,64 @@
+! Every subroutine of the modules, on three ranks. The handles are mpi_f08's with -DF08.
+#ifdef F08
+#define COMM type(MPI_Comm)
+#define INFO type(MPI_Info)
+#else
+#define COMM integer
+#define INFO integer
+#endif
+program binding
+#ifdef F08
+  use mpi_f08
+  use hwsplit_f08
+  implicit none
+#else
+  use hwsplit
+  implicit none
+  include 'mpif.h'
+#endif
+  COMM :: world, node, pair, result
+  INFO :: hardware
+  character(len=300) :: text
+  integer :: rank, own, count, code
+
+  ! Before MPI_Init, an error or an empty info, but no abort.
+  call MPI_Get_hw_resource_info(hardware, code)
+  if ((code == MPI_SUCCESS) .eqv. (hardware == MPI_INFO_NULL)) error stop 'early query'
+
+  call MPI_Init(code)
+  world = MPI_COMM_WORLD
+  call MPI_Comm_set_errhandler(world, MPI_ERRORS_RETURN, code)
+  call MPI_Comm_rank(world, rank, code)
+
+  call hwsplit_get_hw_resource_info(hardware, code)
+  call MPI_Info_get_nthkey(hardware, 0, text, code)
+  if (text /= 'hwloc://Machine') error stop 'query'
+  call hwsplit_locate(text, own, count, code)
+  if (own /= 0 .or. count /= 1) error stop 'locate'
+
+  text = 'L5Cache, Machine'
+  call hwsplit_comm_split(world, text, -rank, node, code)
+  call MPI_Comm_rank(node, own, code)
+  if (own /= 2 - rank) error stop 'split'
+
+  call hwsplit_comm_split_type(world, merge(MPI_UNDEFINED, MPI_COMM_TYPE_SHARED, rank == 0), 0, &
+                               MPI_INFO_NULL, pair, code)
+  call hwsplit_comm_leaders(world, pair, result, code)
+  if ((result /= MPI_COMM_NULL) .neqv. (rank == 1)) error stop 'leaders'
+  call hwsplit_comm_peers(world, MPI_COMM_SELF, result, code)
+  call MPI_Comm_size(result, count, code)
+  if (count /= 3) error stop 'peers'
+  call hwsplit_comm_index(world, pair, own, count, code)
+  if (own /= merge(MPI_UNDEFINED, 0, rank == 0) .or. count /= 1) error stop 'index'
+
+  call hwsplit_device_assign(world, 2, ['0000:fe:1f.0/a', '0000:FD:1F.0  '], own, result, code)
+  if (own /= merge(1, 0, rank < 2)) error stop 'device_assign'
+
+  call hwsplit_comm_split(world, merge('Cor ', 'Core', rank == 1), 0, result, code)
+  if (code /= MPI_ERR_ARG .or. result /= MPI_COMM_NULL) error stop 'mistake'
+  call hwsplit_last_error(text, count, code)
+  if (len_trim(text) /= count .or. index(text, merge('"Cor" ', 'rank 1', rank == 1)) /= 1) &
+    error stop 'last_error'
+  call hwsplit_report(world, code)
+  call MPI_Finalize(code)
+end program

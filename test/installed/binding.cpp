@@ -1,0 +1,60 @@
+// Every function of <hwsplit.hpp>, on three ranks.
+#include <hwsplit.hpp>
+
+#include <cstdlib>
+#include <type_traits>
+
+#define REQUIRE(...)                                                                               \
+    ((__VA_ARGS__) ? void() : (std::printf("not " #__VA_ARGS__ "\n"), std::exit(1)))
+
+using hwsplit::resource;
+
+static_assert(!std::is_copy_constructible_v<hwsplit::communicator> &&
+              std::is_nothrow_move_assignable_v<hwsplit::communicator>);
+
+template <class Body>
+bool fails_with(const std::string& cause, Body body) {
+    try {
+        body();
+    } catch (const hwsplit::error& error) {
+        return error.code() == MPI_ERR_ARG && std::string(error.what()).find(cause) != cause.npos;
+    }
+    return false;
+}
+
+int main() try {
+    MPI_Init(nullptr, nullptr);
+    MPI_Comm world = MPI_COMM_WORLD;
+    MPI_Comm_set_errhandler(world, MPI_ERRORS_RETURN);
+    int rank = 0;
+    MPI_Comm_rank(world, &rank);
+
+    const auto inside = hwsplit::hw_resource_info();
+    REQUIRE(inside.at(resource::machine) && inside.count(resource::pu) == 1);
+    for (int number = 0; number <= static_cast<int>(resource::cpu_kind); ++number) {
+        const auto type = static_cast<resource>(number);
+        const bool in_one = inside.count(type) == 1 && inside.at(type);
+        REQUIRE(hwsplit::split_by(world, type).has_value() == in_one);
+        REQUIRE(hwsplit::locate(type).index.has_value() == in_one);
+    }
+
+    auto node = hwsplit::split(world, {resource::l5_cache, resource::machine}, -rank);
+    REQUIRE(node && node->rank() == 2 - rank);
+    const auto pair = hwsplit::split_type(world, rank == 0 ? int{MPI_UNDEFINED} : MPI_COMM_TYPE_SHARED);
+    REQUIRE(hwsplit::leaders(world, pair).has_value() == (rank == 1));
+    REQUIRE(hwsplit::peers(world, MPI_COMM_SELF).value().size() == 3);
+    REQUIRE(hwsplit::index(world, pair).index == (rank == 0 ? std::nullopt : std::optional(0)));
+    const auto gpu = hwsplit::device_assign(world, {"0000:fe:1f.0", "0000:fd:1f.0"});
+    REQUIRE(gpu && gpu->index == (rank < 2 ? 1 : 0) && gpu->sharers.size() == (rank < 2 ? 2 : 1));
+    REQUIRE(!hwsplit::device_assign(world, {}));
+    REQUIRE(fails_with(rank == 1 ? "\"Cor\"" : "rank 1",
+                       [&] { hwsplit::split(world, rank == 1 ? "Cor" : "Core"); }));
+
+    // More than MPICH has context ids for, if assignment leaked.
+    for (int round = 0; round < 2500; ++round)
+        node = hwsplit::split(MPI_COMM_SELF, "Machine");
+    return MPI_Finalize();
+} catch (const std::exception& error) {
+    std::puts(error.what());
+    return 1;
+}

@@ -1,0 +1,59 @@
+"""Every function of the module, on three ranks, imported in either order."""
+
+import sys
+
+if sys.argv[1] == "mpi4py-first":
+    import mpi4py.MPI  # noqa: F401
+import hwsplit
+
+assert ("mpi4py.MPI" in sys.modules) == (sys.argv[1] == "mpi4py-first")
+from mpi4py import MPI  # noqa: E402
+
+world = MPI.COMM_WORLD
+rank = world.rank
+
+
+def raised(call, *arguments):
+    try:
+        call(*arguments)
+    except Exception as error:
+        return error
+    raise AssertionError(f"{arguments} were accepted")
+
+
+inside = hwsplit.hw_resource_info()
+assert next(iter(inside.items())) == ("hwloc://Machine", True)
+info = MPI.Info.Create()
+for uri, in_one in inside.items():
+    info["mpi_hw_resource_type"] = uri
+    group = hwsplit.split_type(world, hwsplit.COMM_TYPE_HW_GUIDED, 0, info)
+    assert (group != MPI.COMM_NULL) is in_one
+    assert (hwsplit.locate(uri)[0] is not None) is in_one
+
+node = hwsplit.split(world, "L5Cache,Machine", key=-rank)
+assert node.allgather(rank) == [2, 1, 0] and node.name == "hwloc://Machine"
+pair = hwsplit.split_type(
+    world, MPI.COMM_TYPE_SHARED if rank else MPI.UNDEFINED
+)
+assert (hwsplit.leaders(world, pair) != MPI.COMM_NULL) == (rank == 1)
+assert hwsplit.peers(world, MPI.COMM_SELF).size == 3
+assert hwsplit.index(world, pair) == (0 if rank else None, 1)
+gpu, sharers = hwsplit.device_assign(world, ["0000:fe:1f.0", "0000:fd:1f.0"])
+assert (gpu, sharers.size) == ((1, 2) if rank < 2 else (0, 1))
+assert hwsplit.device_assign(world, []) == (None, MPI.COMM_NULL)
+
+side = pair if rank else MPI.COMM_SELF
+inter = side.Create_intercomm(0, world, 0 if rank else 1)
+assert hwsplit.split(inter, "Machine").remote_size == (1 if rank else 2)
+
+# One rank's mistake, whether C or Python finds it, reaches the others.
+for odd, kind in [("Cor", hwsplit.Error), (7, TypeError), ("a\0", ValueError)]:
+    error = raised(hwsplit.split, world, odd if rank == 1 else "Core")
+    assert isinstance(error, kind if rank == 1 else MPI.Exception), error
+    assert rank == 1 or "rank 1 passed a bad argument" in str(error)
+error = raised(hwsplit.leaders, world, None if rank == 1 else node)
+assert isinstance(error, TypeError if rank == 1 else hwsplit.Error)
+assert raised(hwsplit.locate, "Cor").Get_error_class() == MPI.ERR_ARG
+
+if sys.argv[2] == "yes":
+    hwsplit.report(world)

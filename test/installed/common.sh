@@ -1,0 +1,21 @@
+# shellcheck shell=bash
+# For tests of the installed tree, which make check stages. They run in a scratch directory.
+# shellcheck source=test/common.sh
+. "${0%/*}/../common.sh"
+
+stage=$build_dir/test/stage
+examples=$source_dir/examples
+export LD_LIBRARY_PATH=$stage$libdir${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+export PYTHONPATH=$stage$pythondir PYTHONDONTWRITEBYTECODE=1 PATH=$stage$bindir:$PATH
+cd "$scratch" || exit
+
+staged_pkg_config() {
+    PKG_CONFIG_PATH=$stage$libdir/pkgconfig pkg-config --define-variable=libdir="$stage$libdir" \
+        --define-variable=includedir="$stage$includedir" "$@"
+}
+
+# build WRAPPER MODULE PROGRAM SOURCE [FLAG...], as the manual tells users to.
+build() {
+    # shellcheck disable=SC2046,SC2086
+    $1 $instrument_flags -o "$3" "${@:4}" $(staged_pkg_config --cflags --libs "$2")
+}
