@@ -23,3 +23,4 @@ include ompi/mpi/python/Makefile.am
 include ompi/tools/Makefile.am
 include docs/Makefile.am
 include test/Makefile.am
+include test/bench/Makefile.am

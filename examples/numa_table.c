@@ -1,5 +1,5 @@
-/* One read-only table for each NUMA node, in place of one for each rank. With -DBY_HAND and -lhwloc,
- * the ranks are grouped without hwsplit. */
+/* One read-only table for each NUMA node, in place of one for each rank. With -DBY_HAND and
+ * -lhwloc, the ranks are grouped without hwsplit. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -6,6 +6,12 @@ EXTRA_DIST += $(test_scripts) test/common.sh test/fake-ssh test/launch \
     test/opal/report/version-1.json test/opal/report/version-1.txt
 
 test_scripts = \
+    test/conditions/cgroups.test \
+    test/conditions/container.test \
+    test/conditions/levels.test \
+    test/conditions/remedies.test \
+    test/conditions/slurm.test \
+    test/conditions/spawn.test \
     test/installed/c.test \
     test/installed/cmake.test \
     test/installed/cxx.test \
@@ -30,10 +36,10 @@ program_libs = libhwsplit-mpi.la libhwsplit.la $(MPI_LIBS) $(HWLOC_LIBS)
 # The programs stand in for functions that the libraries call.
 program_flags = -no-install -export-dynamic
 
-# The installed tree that test/installed uses. Libtool links anew as it installs, so this waits for
-# everything else that links.
-check_DATA = test/stage.stamp
-test/stage.stamp: $(lib_LTLIBRARIES) $(bin_PROGRAMS) $(check_PROGRAMS) $(HEADERS) $(DATA) $(MANS)
+# The installed tree that test/installed uses. Libtool moves a library aside while it installs it, so
+# no test may be linked or run meanwhile.
+$(TEST_LOGS): test/stage.stamp
+test/stage.stamp: $(lib_LTLIBRARIES) $(bin_PROGRAMS) $(HEADERS) $(DATA) $(MANS)
 	$(AM_V_GEN)rm -rf test/stage && \
 	    { $(MAKE) -j1 install DESTDIR='$(abs_builddir)/test/stage' >$@.log 2>&1 || \
 	      { cat $@.log; exit 1; }; } && mv $@.log $@
@@ -86,7 +92,7 @@ test_opal_report_units_SOURCES = \
     test/opal/report/snapshot.cpp
 
 if SHARED
-check_PROGRAMS += test/ompi/jobs test/ompi/lifetime
+check_PROGRAMS += test/conditions/spawned test/ompi/jobs test/ompi/lifetime
 TESTS += $(test_scripts)
 endif
 test_ompi_jobs_CPPFLAGS = $(program_cppflags) $(CHECK_CFLAGS)
@@ -104,12 +110,18 @@ test_ompi_jobs_SOURCES = \
     test/ompi/leaks.cpp \
     test/ompi/main.cpp \
     test/ompi/mistakes.cpp \
+    test/ompi/mixed_nodes.cpp \
     test/ompi/new_communicator.cpp \
     test/ompi/process_sets.cpp \
     test/ompi/profiled.cpp \
     test/ompi/query.cpp \
     test/ompi/splits.cpp \
     test/ompi/threads.cpp
+
+test_conditions_spawned_CPPFLAGS = $(program_cppflags)
+test_conditions_spawned_LDADD = $(program_libs)
+test_conditions_spawned_LDFLAGS = $(program_flags)
+test_conditions_spawned_SOURCES = test/conditions/spawned.cpp
 
 test_ompi_lifetime_CPPFLAGS = $(program_cppflags)
 test_ompi_lifetime_LDADD = $(program_libs)
@@ -120,3 +132,29 @@ check-local:
 	@echo 'make check needs Check 0.13 or later (Debian: check). Install it and configure again.' >&2
 	@exit 1
 endif
+
+# The slow runs; AGENTS.md says what each is for.
+EXTRA_DIST += test/fuzz/parsers.cpp test/fuzz/run test/packaging test/sanitize
+.PHONY: check-conditions check-differential check-packaging check-sanitizers check-valgrind \
+    coverage fuzz
+
+check-conditions:
+	HWSPLIT_TEST_ALL=1 $(MAKE) check TESTS='$(filter test/conditions/%,$(test_scripts))'
+check-differential:
+	HWSPLIT_TEST_SEEDS=100 HWSPLIT_TEST_STEPS=1000 $(MAKE) check TESTS=test/ompi/differential.test
+check-packaging: all
+	$(abs_srcdir)/test/packaging $(PARTS)
+check-sanitizers:
+	$(abs_srcdir)/test/sanitize address
+	$(abs_srcdir)/test/sanitize thread
+check-valgrind:
+	$(MAKE) check TESTS=
+	$(abs_srcdir)/test/sanitize valgrind
+coverage:
+	$(abs_srcdir)/test/sanitize coverage
+fuzz:
+	$(abs_srcdir)/test/fuzz/run $(PARTS)
+
+distclean-local:
+	rm -rf instrumented test/fuzz/address* test/fuzz/resources* test/fuzz/snapshot* \
+	    test/fuzz/parsers test/fuzz/*.o

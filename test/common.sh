@@ -6,6 +6,27 @@ set -euo pipefail
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+# Where Check keeps its files.
+export TEMP=$scratch
+
+# HWSPLIT_TEST_VM is a command that runs its argument, as root, on a disposable machine with this
+# one's files: 2 packages of 2 NUMA nodes, each with 2 cores of 2 CPUs, and cgroup v2.
+in_vm() {
+    "$HWSPLIT_TEST_VM" "cd $(printf %q "$build_dir") && HWSPLIT_IN_VM=1 $(printf '%q ' "$@")"
+}
+
+# Continues the calling script there.
+move_to_vm() {
+    [[ -z ${HWSPLIT_IN_VM-} ]] || return 0
+    [[ -n ${HWSPLIT_TEST_VM-} ]] || skip "HWSPLIT_TEST_VM names no machine with several NUMA nodes"
+    in_vm "$@"
+    exit
+}
+
+# sample QUICK ALL: the second list in the long runs, else the first.
+sample() {
+    if [[ -n ${HWSPLIT_TEST_ALL-} ]]; then echo "$2"; else echo "$1"; fi
+}
 
 launch() {
     "$source_dir/test/launch" "$@"

@@ -17,7 +17,8 @@ namespace {
 
 } // namespace
 
-// RTLD_NEXT would depend on the order of the libraries; the one that holds PMPI_Comm_split does not.
+// RTLD_NEXT would depend on the order of the libraries; the one that holds PMPI_Comm_split does
+// not.
 void* find(const char* name) noexcept {
     Dl_info holder{};
     if (dladdr(reinterpret_cast<void*>(&PMPI_Comm_split), &holder) == 0)
@@ -65,6 +66,15 @@ bool world_is_active() noexcept {
     PMPI_Initialized(&initialized);
     PMPI_Finalized(&finalized);
     return initialized != 0 && finalized == 0;
+}
+
+// A session's communicators must not mix with the world's, and another thread might be in a
+// collective call on MPI_COMM_SELF.
+bool self_can_stand_in() noexcept {
+    int level = MPI_THREAD_MULTIPLE;
+    if (BASE_HAS_SESSIONS == 0)
+        PMPI_Query_thread(&level);
+    return level != MPI_THREAD_MULTIPLE;
 }
 
 // MPI 4 allows infos at any time, for the sake of sessions. An older MPI aborts.

@@ -23,6 +23,9 @@ bool is_another_release(std::string_view version);
 // Between MPI_Init and MPI_Finalize.
 bool world_is_active() noexcept;
 
+// Whether a child of MPI_COMM_SELF can be made now, and serve as a child of any parent.
+bool self_can_stand_in() noexcept;
+
 bool can_create_info() noexcept;
 
 // MPI_Info_c2f, at any time. Only if the MPI has Fortran handles.

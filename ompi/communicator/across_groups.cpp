@@ -37,8 +37,8 @@ seat seat_in(MPI_Comm comm, MPI_Comm local) {
     return own;
 }
 
-// Ranks with the same rank in their group form a set, in the order of their leaders. Only the parent
-// carries messages, so a group that some of its members leave out holds nobody up.
+// Ranks with the same rank in their group form a set, in the order of their leaders. Only the
+// parent carries messages, so a group that some of its members leave out holds nobody up.
 request claim_seat(const assembly& ranks, operation call, MPI_Comm local, const void* destination) {
     ranks.require_intra();
     seat own;
@@ -56,8 +56,8 @@ void require_leaders_present(std::span<const opal::claim> claims) {
     for (std::size_t rank = 0; rank < claims.size(); ++rank) {
         const int leader = claims[rank].key;
         if (leader != no_leader && claims[static_cast<std::size_t>(leader)].key != leader)
-            throw std::invalid_argument("rank " + std::to_string(rank) + " is in a group that rank " +
-                                        std::to_string(leader) +
+            throw std::invalid_argument("rank " + std::to_string(rank) +
+                                        " is in a group that rank " + std::to_string(leader) +
                                         " leads, but that rank passed another communicator");
     }
 }

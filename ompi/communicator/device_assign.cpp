@@ -43,7 +43,8 @@ std::vector<std::byte> packed(const opal::applicant& own) {
     const auto cpu = std::as_bytes(std::span(&own.lowest_cpu, 1));
     const auto candidates = std::as_bytes(std::span(own.candidates));
     std::vector<std::byte> bytes(cpu.size() + candidates.size());
-    std::copy(candidates.begin(), candidates.end(), std::copy(cpu.begin(), cpu.end(), bytes.begin()));
+    std::copy(candidates.begin(), candidates.end(),
+              std::copy(cpu.begin(), cpu.end(), bytes.begin()));
     return bytes;
 }
 
@@ -96,8 +97,8 @@ device_choice choose_device(MPI_Comm comm, int count, const char* const* names,
 
     device_choice choice;
     const bool served = allotted.position >= 0;
-    check_handled(
-        MPI_Comm_split(node.get(), served ? allotted.device : MPI_UNDEFINED, 0, choice.sharers.out()));
+    check_handled(MPI_Comm_split(node.get(), served ? allotted.device : MPI_UNDEFINED, 0,
+                                 choice.sharers.out()));
     if (served) {
         choice.position = allotted.position;
         explain_distance(ranks.rank(), names[choice.position],

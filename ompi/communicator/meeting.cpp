@@ -106,13 +106,19 @@ owned_comm meeting::form_group() const {
 // Not MPI_Comm_create_group, whose messages can match the program's wildcard receives, nor
 // MPI_Comm_dup, which runs its copy callbacks.
 owned_comm meeting::create_group() const {
-    const auto chosen_ranks = members();
-    owned_group all;
-    owned_group chosen;
     owned_comm group;
-    check_handled(MPI_Comm_group(ranks_.everyone(), all.out()));
-    check(MPI_Group_incl(all.get(), static_cast<int>(chosen_ranks.size()), chosen_ranks.data(), chosen.out()));
-    check_handled(MPI_Comm_create(ranks_.everyone(), chosen.get(), group.out()));
+    if (!groups_.any_has(opal::needs_company) && groups_.all_alone(roll_.room())) {
+        if (!members().empty())
+            check(MPI_Comm_split(MPI_COMM_SELF, 0, 0, group.out()));
+    } else {
+        const auto chosen_ranks = members();
+        owned_group all;
+        owned_group chosen;
+        check_handled(MPI_Comm_group(ranks_.everyone(), all.out()));
+        check(MPI_Group_incl(all.get(), static_cast<int>(chosen_ranks.size()), chosen_ranks.data(),
+                             chosen.out()));
+        check_handled(MPI_Comm_create(ranks_.everyone(), chosen.get(), group.out()));
+    }
     inherit_handler(ranks_.parent(), group);
     return group;
 }
@@ -135,7 +141,7 @@ owned_comm meeting::delegate() const {
 
 // Setting hints is collective, so if one rank has some, the others set none.
 void meeting::apply_hints(MPI_Comm comm) const {
-    if (!groups_.any_hints())
+    if (!groups_.any_has(opal::hinted))
         return;
     owned_info none;
     if (!own_.hints)

@@ -1,6 +1,7 @@
 // What one rank brings to a collective call. Preparing it is local, and is all that can fail alone.
 #pragma once
 
+#include "ompi/base/base.hpp"
 #include "ompi/runtime/error.hpp"
 #include "ompi/runtime/handles.hpp"
 #include "opal/grouping/claim.hpp"
@@ -49,7 +50,10 @@ request prepare(int operation, int key, Fill fill) noexcept {
     }
     result.claim.operation = operation;
     result.claim.key = key;
-    result.claim.hinted = static_cast<bool>(result.hints);
+    if (result.hints)
+        result.claim.traits |= opal::hinted;
+    if (!base::self_can_stand_in())
+        result.claim.traits |= opal::needs_company;
     return result;
 }
 

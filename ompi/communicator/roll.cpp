@@ -26,7 +26,8 @@ roll::roll(MPI_Comm comm, int size, const opal::claim& own) {
 bool roll::needs_every_claim(MPI_Comm comm, std::size_t size, const opal::claim& own) {
     heap_claims_.reset(new (std::nothrow) opal::claim[size]);
     heap_room_.reset(new (std::nothrow) int[size]);
-    const bool only_forwards = own.how == opal::rule::delegated && own.subject == 0 && !own.hinted;
+    const bool only_forwards =
+        own.how == opal::rule::delegated && own.subject == 0 && (own.traits & opal::hinted) == 0;
 
     // The greatest complement is the complement of the least.
     std::array<int, 4> votes{heap_claims_ && heap_room_ ? 0 : 1, only_forwards ? 0 : 1,

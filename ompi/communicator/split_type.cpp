@@ -110,9 +110,8 @@ void claim_guided(request& own, const assembly& ranks, int type, const split_inf
         claim_process_set(own, ranks, *keys.process_set, scope_of(keys));
     } else {
         own.claim = opal::bare_claim(opal::rule::nothing);
-        note_excuse(own, [] {
-            return std::string("named no resource; set the info key ") + resource_key;
-        });
+        note_excuse(
+            own, [] { return std::string("named no resource; set the info key ") + resource_key; });
     }
 }
 

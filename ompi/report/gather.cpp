@@ -62,7 +62,8 @@ private:
         if (added) {
             const auto [chosen, own] = part(speaker);
             job_.nodes.push_back(own.nodes.front());
-            job_.nodes.back().hardware = chosen.hardware >= 0 ? hardware_of(chosen.hardware) : opal::unknown;
+            job_.nodes.back().hardware =
+                chosen.hardware >= 0 ? hardware_of(chosen.hardware) : opal::unknown;
         }
         return known->second;
     }

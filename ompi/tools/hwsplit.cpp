@@ -2,7 +2,6 @@
 // message appears once for the job.
 #include "ompi/report/gather.hpp"
 #include "ompi/tools/options.hpp"
-#include "opal/report/probe.hpp"
 #include "opal/report/snapshot.hpp"
 #include "opal/report/terminal.hpp"
 #include "opal/system/environment.hpp"
@@ -18,9 +17,9 @@ using namespace hwsplit;
 
 enum exit_status { fine, warned, failed };
 
+// Not by Slurm's variables, which an interactive shell has too.
 bool under_a_launcher() {
-    return opal::this_launcher() != opal::launcher::other ||
-           !opal::environment("PMIX_RANK").empty() || !opal::environment("PMI_RANK").empty();
+    return !opal::environment("PMIX_RANK").empty() || !opal::environment("PMI_RANK").empty();
 }
 
 opal::placement replay(const std::string& path) {
@@ -46,7 +45,8 @@ exit_status report(tool::options chosen, opal::placement job) {
     if (chosen.svg)
         opal::replace_file(*chosen.svg, opal::render_svg(judged));
     chosen.report.colour = opal::wants_colour(stdout);
-    opal::print(stdout, (chosen.json ? opal::render_json : opal::render_text)(judged, chosen.report));
+    opal::print(stdout,
+                (chosen.json ? opal::render_json : opal::render_text)(judged, chosen.report));
     return chosen.check && judged.warnings() > 0 ? warned : fine;
 }
 
@@ -73,7 +73,8 @@ int main(int argc, char** argv) {
     }
     exit_status status = fine;
     try {
-        opal::placement job = live != 0 ? ompi::gather_placement(MPI_COMM_WORLD) : opal::placement();
+        opal::placement job =
+            live != 0 ? ompi::gather_placement(MPI_COMM_WORLD) : opal::placement();
         if (rank == 0 && mistake)
             std::rethrow_exception(mistake);
         if (rank == 0)

@@ -14,7 +14,9 @@ options parse_options(int argc, const char* const* argv) {
                      "Launch it in place of your program, with the same launcher options.",
                      "hwsplit");
     command.set_version_flag("--version", "hwsplit " HWSPLIT_VERSION ", for " HWSPLIT_BASE_MPI);
-    command.add_option("--threads", chosen.threads, "Threads of each rank (else OMP_NUM_THREADS, else 1)")
+    command
+        .add_option("--threads", chosen.threads,
+                    "Threads of each rank (else OMP_NUM_THREADS, else 1)")
         ->check(CLI::Range(1, opal::thread_limit).description(""))
         ->type_name("N");
     command.add_flag("--ranks", chosen.report.every_rank, "List every rank");
@@ -23,7 +25,8 @@ options parse_options(int argc, const char* const* argv) {
     command.add_flag("--check", chosen.check, "Exit with status 1 if there is a warning");
     command.add_flag("--json", chosen.json, "Print JSON in place of text");
     command.add_option("--svg", chosen.svg, "Draw the map")->type_name("FILE");
-    command.add_option("--save", chosen.save, "Save a snapshot of the placement")->type_name("FILE");
+    command.add_option("--save", chosen.save, "Save a snapshot of the placement")
+        ->type_name("FILE");
     command.add_option("--replay", chosen.replay, "Report on a snapshot, without a launcher")
         ->type_name("FILE");
 

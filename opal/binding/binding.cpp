@@ -13,15 +13,17 @@
 namespace hwsplit::opal {
 namespace {
 
-class mask_reader {
+// A thread's mask as the kernel writes it. Most threads have the main one's, and comparing these is
+// cheaper than making sets.
+class raw_mask {
 public:
-    explicit mask_reader(const topology& layout)
+    explicit raw_mask(const topology& layout)
         : words_(static_cast<std::size_t>(std::max(layout.cpus().last(), CPU_SETSIZE - 1)) /
                      word_bits +
                  1) {}
 
     // False if the thread has ended.
-    bool read(pid_t thread, cpu_set& mask) {
+    bool read(pid_t thread) {
         while (sched_getaffinity(thread, words_.size() * sizeof(unsigned long),
                                  reinterpret_cast<cpu_set_t*>(words_.data())) != 0) {
             if (errno == ESRCH)
@@ -31,46 +33,57 @@ public:
                 throw unreadable(std::string("sched_getaffinity failed: ") + std::strerror(errno));
             words_.resize(2 * words_.size());
         }
-        mask.assign(words_);
         return true;
     }
 
-    cpu_set read(pid_t thread) {
-        cpu_set mask;
-        if (!read(thread, mask))
-            throw unreadable("sched_getaffinity does not know this process");
-        return mask;
-    }
+    cpu_set cpus() const { return cpu_set::from_mask(words_); }
+    bool operator==(const raw_mask&) const = default;
 
 private:
     static constexpr std::size_t word_bits = sizeof(unsigned long) * CHAR_BIT;
     std::vector<unsigned long> words_;
 };
 
-cpu_set process_binding(const machine& host, mask_reader& reader) {
-    const pid_t process = getpid();
-    const cpu_set main_thread = reader.read(process);
-    cpu_set binding = main_thread;
+// Joins the masks of threads, leaving out those that are not confined.
+class joined_masks {
+public:
+    explicit joined_masks(cpu_set main_thread) : joined_(std::move(main_thread)) {}
 
+    void add(pid_t thread, cpu_set mask) {
+        if (joined_.contains(mask) || mask == widest_ || has_ended(thread))
+            return;
+        if (mask.size() > widest_.size())
+            std::swap(mask, widest_);
+        joined_ |= mask;
+    }
+
+    const cpu_set& finish(const machine& host) {
+        const bool unconfined =
+            widest_.contains(joined_) &&
+            (widest_.contains(host.layout.cpus()) || widest_.contains(host.allowed()));
+        return unconfined ? joined_ : joined_ |= widest_;
+    }
+
+private:
+    cpu_set joined_;
     // Every mask lies within the allowed CPUs, so only the widest can be all of them. It is held
     // back, and the cgroup is read only if the answer depends on it.
-    cpu_set widest;
-    cpu_set mask;
-    for (const pid_t thread : secondary_threads(process)) {
-        if (!reader.read(thread, mask) || binding.contains(mask) || mask == widest ||
-            has_ended(thread))
-            continue;
-        if (mask.size() > widest.size())
-            std::swap(mask, widest);
-        binding |= mask;
-    }
-    const bool unconfined = widest.contains(binding) && (widest.contains(host.layout.cpus()) ||
-                                                         widest.contains(host.allowed()));
-    if (!unconfined)
-        binding |= widest;
+    cpu_set widest_;
+};
 
-    add_openmp_places(main_thread, binding);
-    return binding;
+void add_confined_threads(const machine& host, pid_t process, const raw_mask& main_mask,
+                          cpu_set& binding) {
+    std::optional<joined_masks> others;
+    raw_mask mask = main_mask;
+    for (const pid_t thread : secondary_threads(process)) {
+        if (!mask.read(thread) || mask == main_mask)
+            continue;
+        if (!others)
+            others.emplace(main_mask.cpus());
+        others->add(thread, mask.cpus());
+    }
+    if (others)
+        binding |= others->finish(host);
 }
 
 } // namespace
@@ -79,8 +92,15 @@ cpu_set read_binding(const machine& host, scope extent) {
     if (!host.is_this_system)
         throw unreadable("hwloc was given another system's topology; HWLOC_THISSYSTEM=1 lays the "
                          "binding over it");
-    mask_reader reader(host.layout);
-    cpu_set binding = extent == scope::thread ? reader.read(0) : process_binding(host, reader);
+    const pid_t leader = extent == scope::process ? getpid() : 0;
+    raw_mask mask(host.layout);
+    if (!mask.read(leader))
+        throw unreadable("sched_getaffinity does not know this process");
+    cpu_set binding = mask.cpus();
+    if (extent == scope::process) {
+        add_openmp_places(binding);
+        add_confined_threads(host, leader, mask, binding);
+    }
     if (binding.empty() || !host.layout.cpus().contains(binding))
         throw unreadable("the process is bound to CPUs " + binding.list() +
                          ", but the topology has CPUs " + host.layout.cpus().list());

@@ -41,7 +41,8 @@ cpu_set machine::allowed() const {
     });
     const std::lock_guard lock(reading);
     if (hwloc_topology_allow(view.get(), nullptr, nullptr, HWLOC_ALLOW_FLAG_ALL) != 0 ||
-        hwloc_topology_allow(view.get(), nullptr, nullptr, HWLOC_ALLOW_FLAG_LOCAL_RESTRICTIONS) != 0)
+        hwloc_topology_allow(view.get(), nullptr, nullptr, HWLOC_ALLOW_FLAG_LOCAL_RESTRICTIONS) !=
+            0)
         throw unreadable("hwloc cannot read which CPUs the cgroup allows");
     cpu_set cpus(hwloc_topology_get_allowed_cpuset(view.get()));
     cpus &= layout.cpus();

@@ -69,11 +69,11 @@ std::shared_ptr<const survey> current_survey() {
 
 } // namespace
 
-void add_openmp_places(const cpu_set& main_thread, cpu_set& binding) {
+void add_openmp_places(cpu_set& main_thread) {
     const auto loaded = current_survey();
     for (const runtime& each : loaded->runtimes)
         if (main_thread == each.first_place && each.max_threads() > 1)
-            binding |= each.all_places;
+            main_thread = each.all_places;
 }
 
 } // namespace hwsplit::opal

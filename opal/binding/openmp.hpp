@@ -5,8 +5,8 @@
 
 namespace hwsplit::opal {
 
-// Adds all of libgomp's places to `binding` if the main thread sits on the first of them and more
+// Widens the main thread's CPUs to all of libgomp's places, if they are the first of those and more
 // threads may follow.
-void add_openmp_places(const cpu_set& main_thread, cpu_set& binding);
+void add_openmp_places(cpu_set& main_thread);
 
 } // namespace hwsplit::opal

@@ -13,6 +13,7 @@
 #include <charconv>
 #include <cstdio>
 #include <cstring>
+#include <ctime>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -24,9 +25,12 @@ pid_t calling_thread() {
     return static_cast<pid_t>(syscall(SYS_gettid));
 }
 
-// Unlike sched_getaffinity, this fails if the id has passed to another process.
-bool belongs_to(pid_t process, pid_t thread) {
-    return syscall(SYS_tgkill, process, thread, 0) == 0 || errno != ESRCH;
+// The kernel gives a thread's CPU clock only to its own process, so unlike sched_getaffinity this
+// fails if the id has passed to another. It takes half the time of a null signal.
+bool is_ours(pid_t thread) {
+    // As pthread_getcpuclockid forms it: the id, then "one thread" and "scheduler time".
+    const auto clock = static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3 | 6);
+    return clock_getres(clock, nullptr) == 0 || errno != EINVAL;
 }
 
 // Listing /proc/self/task is most of the cost of reading a binding. The last listing still holds if
@@ -42,8 +46,7 @@ public:
             if (!count)
                 return only_the_caller(process);
             if (*count == threads_.size() + 1 &&
-                std::all_of(threads_.begin(), threads_.end(),
-                            [&](pid_t thread) { return belongs_to(process, thread); }))
+                std::all_of(threads_.begin(), threads_.end(), is_ours))
                 break;
             list(process);
         }
@@ -122,7 +125,7 @@ bool is_flagged_as_exiting(pid_t thread) {
     const descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     std::array<char, 256> text{};
     if (!file || read(file.get(), text.data(), text.size() - 1) <= 0)
-        return !belongs_to(getpid(), thread);
+        return !is_ours(thread);
     const char* after_name = std::strrchr(text.data(), ')');
     constexpr unsigned exiting = 0x4;
     unsigned flags = 0;

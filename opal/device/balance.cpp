@@ -129,9 +129,9 @@ private:
             const std::size_t pair = to * pool_ + device_of_[rank];
             auto& counts = moves_[pair];
             counts[static_cast<std::size_t>(move_cost(rank, to) + farthest)] += change;
-            const auto least = std::find_if(counts.begin(), counts.end(),
-                                            [](int count) { return count > 0; }) -
-                               counts.begin();
+            const auto least =
+                std::find_if(counts.begin(), counts.end(), [](int count) { return count > 0; }) -
+                counts.begin();
             cheapest_move_[pair] = least <= cost{2} * farthest ? least - farthest : impossible;
         }
     }

@@ -31,7 +31,8 @@ device_map::device_map(hwloc_topology_t source) {
     for (hwloc_obj_t object = hwloc_get_next_pcidev(source, nullptr); object != nullptr;
          object = hwloc_get_next_pcidev(source, object)) {
         const auto& pci = object->attr->pcidev;
-        localities_.try_emplace({pci.domain, pci.bus, pci.dev, pci.func}, layout, local_cpus(object));
+        localities_.try_emplace({pci.domain, pci.bus, pci.dev, pci.func}, layout,
+                                local_cpus(object));
     }
 }
 

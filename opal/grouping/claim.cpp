@@ -21,7 +21,7 @@ place place_of(const instance* where) {
 
 claim bare_claim(rule how, std::uint64_t subject) noexcept {
     // All such claims are on one node, which has a boot id so as not to void the real ones.
-    claim own{{0, 1}, subject, 0, 0, {}, how, false};
+    claim own{{0, 1}, subject, 0, 0, {}, how, 0};
     own.places.fill(nowhere);
     return own;
 }

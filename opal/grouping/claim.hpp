@@ -32,6 +32,13 @@ enum class rule : std::uint8_t {
     delegated
 };
 
+enum trait : std::uint8_t {
+    // The rank has hints for the new communicator.
+    hinted = 1,
+    // Even for a group of its own, the rank needs the others to make a communicator.
+    needs_company = 2
+};
+
 // An instance's id, or `nowhere`.
 using place = std::uint16_t;
 inline constexpr place nowhere = cpu_limit;
@@ -49,8 +56,8 @@ struct claim {
     // Fallback: one for each resource but the machine. Unguided: the path. Otherwise the first.
     std::array<place, resource_count - 1> places;
     rule how;
-    // The rank has hints for the new communicator.
-    bool hinted;
+    // A set of `trait`s.
+    std::uint8_t traits;
 };
 static_assert(std::has_unique_object_representations_v<claim> && sizeof(claim) == 56);
 

@@ -24,11 +24,11 @@ void grouping::object(dispute cause, std::size_t rank) {
 void grouping::check_agreement() {
     for (std::size_t rank = 0; rank < claims_.size(); ++rank) {
         const claim& own = claims_[rank];
+        traits_ |= own.traits;
         if (own.how == rule::absent)
             continue;
         if (participants_++ == 0)
             first_ = rank;
-        hinted_ = hinted_ || own.hinted;
         boot_ids_count_ = boot_ids_count_ && own.node.boot != 0;
 
         const claim& first = claims_[first_];
@@ -101,6 +101,22 @@ std::optional<group_id> grouping::group_of(std::size_t rank) const noexcept {
     if (objection_ != dispute::none || where == nowhere)
         return std::nullopt;
     return group_id{node_of(own), own.subject, where};
+}
+
+bool grouping::all_alone(std::span<int> room) const noexcept {
+    const auto group = [&](int rank) { return group_of(static_cast<std::size_t>(rank)); };
+    const auto together = [&](int left, int right) { return group(left) == group(right); };
+    auto end = room.begin();
+    for (int rank = 0; rank < static_cast<int>(claims_.size()); ++rank) {
+        if (!group(rank))
+            continue;
+        // Where any ranks share a group, neighbours mostly do.
+        if (end != room.begin() && together(end[-1], rank))
+            return false;
+        *end++ = rank;
+    }
+    std::sort(room.begin(), end, [&](int left, int right) { return group(left) < group(right); });
+    return std::adjacent_find(room.begin(), end, together) == end;
 }
 
 std::span<int> grouping::members(std::size_t rank, std::span<int> room) const noexcept {

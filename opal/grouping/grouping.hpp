@@ -31,7 +31,7 @@ public:
     // The lowest rank that takes part. Only if some rank does.
     std::size_t first_participant() const { return first_; }
     std::size_t participants() const { return participants_; }
-    bool any_hints() const { return hinted_; }
+    bool any_has(trait wanted) const { return (traits_ & wanted) != 0; }
 
     // Fallback: the resource that fits, if one does.
     std::optional<resource> level() const { return level_; }
@@ -39,6 +39,9 @@ public:
     std::size_t depth() const { return depth_; }
 
     std::optional<group_id> group_of(std::size_t rank) const noexcept;
+
+    // Whether no two ranks share a group. `room` has an entry for each claim.
+    bool all_alone(std::span<int> room) const noexcept;
 
     // The group of `rank`, by key and then by rank, in `room`, which has an entry for each claim.
     std::span<int> members(std::size_t rank, std::span<int> room) const noexcept;
@@ -56,7 +59,7 @@ private:
     std::size_t objector_ = 0;
     std::size_t first_ = 0;
     std::size_t participants_ = 0;
-    bool hinted_ = false;
+    unsigned traits_ = 0;
     bool boot_ids_count_ = true;
     std::optional<resource> level_;
     std::size_t depth_ = 0;

@@ -45,7 +45,8 @@ std::size_t split_summary::groups() const {
 analysis::analysis(const placement& placed)
     : job_(placed), ranks_on_(placed.nodes.size()), hardware_class_(hardware_classes(placed)) {
     for (const rank_context& context : job_.contexts.values())
-        occupancies_.emplace_back(job_.threads.value_or(openmp_threads(context)), openmp_pins(context));
+        occupancies_.emplace_back(job_.threads.value_or(openmp_threads(context)),
+                                  openmp_pins(context));
     for (int rank = 0; rank < static_cast<int>(job_.ranks.size()); ++rank)
         ranks_on_[static_cast<std::size_t>(job_.rank(rank).node)].push_back(rank);
     fold_nodes();
@@ -65,7 +66,9 @@ cpu_set analysis::job_cpus_of(entry node) const {
 
 void analysis::fold_nodes() {
     using seat_key = std::pair<entry, occupancy>;
-    const auto key_of = [&](int rank) { return seat_key{job_.rank(rank).binding, occupancy_of(rank)}; };
+    const auto key_of = [&](int rank) {
+        return seat_key{job_.rank(rank).binding, occupancy_of(rank)};
+    };
     std::map<std::tuple<int, std::string, std::vector<seat_key>>, std::size_t> known;
     std::vector<std::vector<entry>> members;
     for (entry node = 0; node < static_cast<entry>(job_.nodes.size()); ++node) {
@@ -76,15 +79,17 @@ void analysis::fold_nodes() {
                          [&](int left, int right) { return key_of(left) < key_of(right); });
         std::vector<seat_key> keys(ranks.size());
         std::transform(ranks.begin(), ranks.end(), keys.begin(), key_of);
-        const auto [kind, added] = known.try_emplace(
-            {hardware_class_[static_cast<std::size_t>(node)], job_cpus_of(node).list(), std::move(keys)},
-            members.size());
+        const auto [kind, added] =
+            known.try_emplace({hardware_class_[static_cast<std::size_t>(node)],
+                               job_cpus_of(node).list(), std::move(keys)},
+                              members.size());
         if (added)
             members.emplace_back();
         members[kind->second].push_back(node);
     }
-    std::stable_sort(members.begin(), members.end(),
-                     [](const auto& left, const auto& right) { return left.size() > right.size(); });
+    std::stable_sort(members.begin(), members.end(), [](const auto& left, const auto& right) {
+        return left.size() > right.size();
+    });
 
     kinds_.reserve(members.size());
     for (std::vector<entry>& nodes : members) {
@@ -137,13 +142,19 @@ void analysis::judge() {
                                                       : abridged(printable(problem), 300)) +
                                      ".";
             record(kind, lost,
-                   {"unreadable", true, {}, unreadable_message,
+                   {"unreadable",
+                    true,
+                    {},
+                    unreadable_message,
                     "Make /sys and /proc visible to them, and check their HWLOC_ variables"});
         }
         if (kind.state)
             for (const node_finding& found : examine(*kind.state))
                 record(kind, found.concerned,
-                       {found.code, found.warning, {}, found.message,
+                       {found.code,
+                        found.warning,
+                        {},
+                        found.message,
                         remedy_for(*kind.state, job_.started_by)});
     }
     for (finding& each : findings_)
@@ -178,8 +189,8 @@ void analysis::note_odd_nodes() {
 }
 
 std::size_t analysis::warnings() const {
-    return static_cast<std::size_t>(std::count_if(findings_.begin(), findings_.end(),
-                                                  [](const finding& each) { return each.warning; }));
+    return static_cast<std::size_t>(std::count_if(
+        findings_.begin(), findings_.end(), [](const finding& each) { return each.warning; }));
 }
 
 // No group reaches across nodes, so the real split's rules can run on one node at a time.
@@ -189,7 +200,8 @@ std::vector<seats> analysis::groups_on(const node_kind& kind, resource type) con
         const entry binding = job_.rank(rank).binding;
         const bool known = kind.state && binding != unknown;
         claims.push_back(guided_claim(
-            {}, type, known ? kind.state->machine.layout.enclosing(type, job_.cpu_sets[binding]) : nullptr));
+            {}, type,
+            known ? kind.state->machine.layout.enclosing(type, job_.cpu_sets[binding]) : nullptr));
     }
     const grouping rules(claims);
     std::map<group_id, seats> members;
@@ -209,8 +221,11 @@ std::vector<seats> analysis::groups_on(const node_kind& kind, resource type) con
 std::vector<split_summary> analysis::splits() const {
     std::vector<split_summary> summaries;
     for (const resource type : all_resources) {
-        const auto has_type = [&](const hardware& each) { return !each.layout.instances(type).empty(); };
-        if (type != resource::machine && std::none_of(job_.machines.begin(), job_.machines.end(), has_type))
+        const auto has_type = [&](const hardware& each) {
+            return !each.layout.instances(type).empty();
+        };
+        if (type != resource::machine &&
+            std::none_of(job_.machines.begin(), job_.machines.end(), has_type))
             continue;
         split_summary& summary = summaries.emplace_back(split_summary{type, {}, {}});
         for (const node_kind& kind : kinds_) {

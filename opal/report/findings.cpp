@@ -43,10 +43,11 @@ private:
             return;
         const bool spans = node_.touched(resource::numa_node, node_.job_cpus).size() > 1;
         add("unbound", spans, unbound_,
-            spans ? "They can run on every core, so they drift away from their memory, and a split "
-                    "by NUMA node gives them MPI_COMM_NULL."
-                  : "They can run on every core. On one NUMA node that costs little, but a split by "
-                    "a smaller resource gives them MPI_COMM_NULL.");
+            spans
+                ? "They can run on every core, so they drift away from their memory, and a split "
+                  "by NUMA node gives them MPI_COMM_NULL."
+                : "They can run on every core. On one NUMA node that costs little, but a split by "
+                  "a smaller resource gives them MPI_COMM_NULL.");
     }
 
     void check_crowding() {
@@ -55,13 +56,14 @@ private:
             "They have fewer CPUs between them than threads, so their threads take turns, and "
             "every rank that waits for them waits longer.");
         seats others;
-        std::set_difference(known_.begin(), known_.end(), short_of_cpus.begin(), short_of_cpus.end(),
-                            std::back_inserter(others));
+        std::set_difference(known_.begin(), known_.end(), short_of_cpus.begin(),
+                            short_of_cpus.end(), std::back_inserter(others));
         const bool idle_core = node_.free_cores_in(node_.job_cpus) > 0;
         add("shared-core", idle_core, crowded(node_, node_.core_type(), others),
-            idle_core ? "Their threads share cores, and run slower for it, while other cores are free."
-                      : "Their threads share cores, and no core is free. Some programs gain by "
-                        "that, and some lose.");
+            idle_core
+                ? "Their threads share cores, and run slower for it, while other cores are free."
+                : "Their threads share cores, and no core is free. Some programs gain by "
+                  "that, and some lose.");
     }
 
     void check_pinning() {
@@ -83,8 +85,9 @@ private:
         seats sharing;
         for (const std::size_t seat : bound_) {
             const auto spanned = node_.touched(resource::numa_node, cpus_of(seat));
-            const bool shares = std::any_of(spanned.begin(), spanned.end(),
-                                            [&](const instance* numa) { return visitors_[numa] > 1; });
+            const bool shares =
+                std::any_of(spanned.begin(), spanned.end(),
+                            [&](const instance* numa) { return visitors_[numa] > 1; });
             if (spanned.size() > 1)
                 (shares ? sharing : alone).push_back(seat);
         }
@@ -98,7 +101,8 @@ private:
 
     bool has_gpu(const instance* numa) const {
         const auto& devices = node_.machine.devices;
-        return numa != nullptr && std::any_of(devices.begin(), devices.end(), [&](const auto& each) {
+        return numa != nullptr &&
+               std::any_of(devices.begin(), devices.end(), [&](const auto& each) {
                    return each.is_gpu && each.local.intersects(numa->cpus);
                });
     }
@@ -106,9 +110,11 @@ private:
     void check_balance() {
         std::map<const instance*, seats> residents;
         for (const std::size_t seat : known_)
-            residents[node_.machine.layout.enclosing(resource::numa_node, cpus_of(seat))].push_back(seat);
-        const bool only_gpu_nodes = std::all_of(residents.begin(), residents.end(),
-                                                [&](const auto& held) { return has_gpu(held.first); });
+            residents[node_.machine.layout.enclosing(resource::numa_node, cpus_of(seat))].push_back(
+                seat);
+        const bool only_gpu_nodes =
+            std::all_of(residents.begin(), residents.end(),
+                        [&](const auto& held) { return has_gpu(held.first); });
 
         const auto numa_nodes = node_.touched(resource::numa_node, node_.job_cpus);
         std::size_t fewest = std::numeric_limits<int>::max();

@@ -19,7 +19,8 @@ std::string shape_of(hardware machine) {
 using node_by_memory = std::pair<double, std::size_t>;
 
 // Measuring from the median keeps one odd node from cutting the usual ones in two.
-void number_by_memory(std::span<const node_by_memory> sorted, std::vector<int>& classes, int& next) {
+void number_by_memory(std::span<const node_by_memory> sorted, std::vector<int>& classes,
+                      int& next) {
     if (sorted.empty())
         return;
     const double median = sorted[sorted.size() / 2].first;

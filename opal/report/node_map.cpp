@@ -31,8 +31,8 @@ std::string hardware_line(const node_state& node, std::uint64_t memory) {
         if (const std::size_t count = node.machine.layout.instances(type).size())
             line += counted(count, noun) + ", ";
     const auto& devices = node.machine.devices;
-    const auto gpus = static_cast<std::size_t>(
-        std::count_if(devices.begin(), devices.end(), [](const auto& each) { return each.is_gpu; }));
+    const auto gpus = static_cast<std::size_t>(std::count_if(
+        devices.begin(), devices.end(), [](const auto& each) { return each.is_gpu; }));
     line += fmt::format("{:.0f} GiB", static_cast<double>(memory) / (1 << 30));
     if (gpus > 0)
         line += ", " + counted(gpus, "GPU");
@@ -53,7 +53,9 @@ std::vector<map_row> rows_of(const node_state& node, const std::vector<int>& ran
 
     // By package and NUMA node, then by cache.
     const auto cache = shared_cache(node);
-    std::map<std::pair<std::ptrdiff_t, std::ptrdiff_t>, std::multimap<std::ptrdiff_t, const instance*>> sorted;
+    std::map<std::pair<std::ptrdiff_t, std::ptrdiff_t>,
+             std::multimap<std::ptrdiff_t, const instance*>>
+        sorted;
     for (const instance& core : layout.instances(node.core_type()))
         sorted[{number(resource::package, core), number(resource::numa_node, core)}].emplace(
             number(cache, core), &core);
@@ -84,9 +86,9 @@ void add_devices(node_map& map, const hardware& machine) {
     for (const bool gpus : {true, false}) {
         std::vector<std::vector<std::string>> addresses(map.rows.size());
         for (const peripheral& each : machine.devices) {
-            const auto row = std::find_if(map.rows.begin(), map.rows.end(), [&](const map_row& one) {
-                return one.cpus.intersects(each.local);
-            });
+            const auto row =
+                std::find_if(map.rows.begin(), map.rows.end(),
+                             [&](const map_row& one) { return one.cpus.intersects(each.local); });
             if (each.is_gpu != gpus || row == map.rows.end())
                 continue;
             map.has_gpus = map.has_gpus || gpus;
@@ -96,7 +98,8 @@ void add_devices(node_map& map, const hardware& machine) {
         for (std::size_t row = 0; row < addresses.size(); ++row)
             if (!addresses[row].empty())
                 map.rows[row].devices.push_back(abridged(
-                    fmt::format("{} {}", gpus ? "GPU" : "NIC", fmt::join(addresses[row], ",")), 56));
+                    fmt::format("{} {}", gpus ? "GPU" : "NIC", fmt::join(addresses[row], ",")),
+                    56));
     }
 }
 
@@ -123,8 +126,9 @@ node_map map_of(const analysis& judged, const node_kind& kind) {
     map.use_line += fmt::format("; {} of the job's {} free", node.free_cores_in(node.job_cpus),
                                 counted(node.cores.size(), "core"));
     if (kind.nodes.size() > 1)
-        map.use_line = fmt::format("on each of {} nodes, {}; the ranks shown are {}'s",
-                                   kind.nodes.size(), map.use_line, abridged(printable(first.name), 40));
+        map.use_line =
+            fmt::format("on each of {} nodes, {}; the ranks shown are {}'s", kind.nodes.size(),
+                        map.use_line, abridged(printable(first.name), 40));
     if (const auto cache = shared_cache(node))
         map.caches = cache == resource::l3_cache ? "L3 caches" : "L2 caches";
     map.rows = rows_of(node, ranks);
@@ -146,10 +150,10 @@ node_map map_of(const analysis& judged, const node_kind& kind) {
 std::string verdict_of(const analysis& judged) {
     const std::size_t warnings = judged.warnings();
     const std::size_t notes = judged.findings().size() - warnings;
-    return fmt::format("{}{} for {} on {}.", warnings > 0 ? counted(warnings, "warning") : "No warnings",
-                       notes > 0 ? " and " + counted(notes, "note") : "",
-                       counted(judged.job().ranks.size(), "rank"),
-                       counted(judged.job().nodes.size(), "node"));
+    return fmt::format(
+        "{}{} for {} on {}.", warnings > 0 ? counted(warnings, "warning") : "No warnings",
+        notes > 0 ? " and " + counted(notes, "note") : "",
+        counted(judged.job().ranks.size(), "rank"), counted(judged.job().nodes.size(), "node"));
 }
 
 std::string assumption_of(const analysis& judged) {
@@ -163,10 +167,11 @@ std::string assumption_of(const analysis& judged) {
     }
     for (const rank_context& context : job.contexts.values())
         from_openmp = from_openmp || context.variables.contains("OMP_NUM_THREADS");
-    const char* source = from_openmp ? "from OMP_NUM_THREADS" : "as neither --threads nor OMP_NUM_THREADS is set";
-    return fmt::format("Assuming {}{} for each rank, {}.", least < most ? fmt::format("{} to ", least) : "",
-                       counted(static_cast<std::size_t>(most), "thread"),
-                       job.threads ? "from --threads" : source);
+    const char* source =
+        from_openmp ? "from OMP_NUM_THREADS" : "as neither --threads nor OMP_NUM_THREADS is set";
+    return fmt::format(
+        "Assuming {}{} for each rank, {}.", least < most ? fmt::format("{} to ", least) : "",
+        counted(static_cast<std::size_t>(most), "thread"), job.threads ? "from --threads" : source);
 }
 
 } // namespace hwsplit::opal

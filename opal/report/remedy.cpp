@@ -20,7 +20,8 @@ struct plan {
         by_core = ranks * threads <= cores || too_many;
         cpus_in_unit = by_core ? std::max<std::size_t>(cpus / cores, 1) : 1;
         units = by_core ? cores : cpus;
-        numa_nodes = std::max<std::size_t>(node.touched(resource::numa_node, node.job_cpus).size(), 1);
+        numa_nodes =
+            std::max<std::size_t>(node.touched(resource::numa_node, node.job_cpus).size(), 1);
     }
 
     std::size_t ranks_in_numa_node() const { return (ranks + numa_nodes - 1) / numa_nodes; }
@@ -40,7 +41,8 @@ std::size_t ranks_that_fit(const plan& wanted) {
     const std::size_t in_numa_node = wanted.units / wanted.numa_nodes;
     if (wanted.threads <= in_numa_node)
         return in_numa_node / wanted.threads * wanted.numa_nodes;
-    return wanted.numa_nodes / ((wanted.threads + in_numa_node - 1) / std::max<std::size_t>(in_numa_node, 1));
+    return wanted.numa_nodes /
+           ((wanted.threads + in_numa_node - 1) / std::max<std::size_t>(in_numa_node, 1));
 }
 
 std::string options_for(const plan& wanted, launcher started_by) {
@@ -72,13 +74,15 @@ std::string remedy_for(const node_state& node, launcher started_by) {
     plan wanted(node);
     const std::size_t fitting = ranks_that_fit(wanted);
     if (fitting == 0)
-        return fmt::format("Give each rank at most {}, or ask for more cores",
-                           counted(std::max<std::size_t>(wanted.units / wanted.ranks, 1), "thread"));
+        return fmt::format(
+            "Give each rank at most {}, or ask for more cores",
+            counted(std::max<std::size_t>(wanted.units / wanted.ranks, 1), "thread"));
     if (wanted.ranks <= fitting)
         return "Launch with " + options_for(wanted, started_by);
     wanted.ranks = fitting;
-    return fmt::format("Use {}{} on each node, with {}", wanted.threads > 1 ? "fewer threads, or " : "",
-                       counted(fitting, "rank"), options_for(wanted, started_by));
+    return fmt::format("Use {}{} on each node, with {}",
+                       wanted.threads > 1 ? "fewer threads, or " : "", counted(fitting, "rank"),
+                       options_for(wanted, started_by));
 }
 
 } // namespace hwsplit::opal

@@ -116,9 +116,10 @@ private:
         int x = left;
         for (auto core = row.cores.begin(); core != row.cores.end(); ++core) {
             // A cache's cores stay on one line if they fit one.
-            const auto next_cache = std::find_if(core + 1, row.cores.end(),
-                                                 [](const core_cell& each) { return each.starts_cache; });
-            const int needed = core->starts_cache ? cache_gap + step * static_cast<int>(next_cache - core) : step;
+            const auto next_cache = std::find_if(
+                core + 1, row.cores.end(), [](const core_cell& each) { return each.starts_cache; });
+            const int needed =
+                core->starts_cache ? cache_gap + step * static_cast<int>(next_cache - core) : step;
             if (x > left && x + needed > width - left) {
                 x = left;
                 y_ += cell_height + (core->starts_cache ? cache_gap / 2 : 0) + cell_gap;

@@ -66,7 +66,8 @@ private:
 
     void paragraph(std::string_view words) {
         while (!words.empty()) {
-            const std::size_t space = words.size() > page_width ? words.rfind(' ', page_width) : words.size();
+            const std::size_t space =
+                words.size() > page_width ? words.rfind(' ', page_width) : words.size();
             line("  {}", words.substr(0, space));
             words.remove_prefix(space < words.size() ? space + 1 : words.size());
         }
@@ -75,7 +76,8 @@ private:
     void write_findings() {
         for (const finding& each : judged_.findings()) {
             const std::string title = (each.warning ? "warning: " : "note: ") + each.code;
-            line("\n{}: {}", styled(each.warning ? red : yellow, title), ranks_in_words(each.ranks, 60));
+            line("\n{}: {}", styled(each.warning ? red : yellow, title),
+                 ranks_in_words(each.ranks, 60));
             paragraph(each.message);
             // On one line, to be copied.
             line("  {}", each.remedy);
@@ -101,9 +103,11 @@ private:
             const bool repeated = package != nullptr && *package == row.package;
             package = &row.package;
             const std::string cores = strip_of(row);
-            const std::string name = (repeated ? std::string(package->size(), ' ') : *package) + "  " + row.numa_node;
+            const std::string name =
+                (repeated ? std::string(package->size(), ' ') : *package) + "  " + row.numa_node;
             line("  {:{}}  {:{}}  {:3} free  {:{}}  {}", name, label, cores.substr(0, strip_width),
-                 strip, row.free_cores, residents(row), std::max<std::size_t>(ranks, 1), fmt::join(row.devices, "  "));
+                 strip, row.free_cores, residents(row), std::max<std::size_t>(ranks, 1),
+                 fmt::join(row.devices, "  "));
             for (std::size_t at = strip_width; at < cores.size(); at += strip_width)
                 line("  {:{}}  {}", "", label, cores.substr(at, strip_width));
         }
@@ -113,7 +117,8 @@ private:
 
     void write_maps() {
         const auto& kinds = judged_.kinds();
-        const std::size_t shown = options_.every_rank ? kinds.size() : std::min(kinds.size(), map_limit);
+        const std::size_t shown =
+            options_.every_rank ? kinds.size() : std::min(kinds.size(), map_limit);
         bool gpus = false;
         std::string bars;
         for (const node_kind& kind : std::span(kinds).first(shown)) {
@@ -125,7 +130,8 @@ private:
         }
         if (shown < kinds.size())
             line("\n{} more; --ranks draws them all.", counted(kinds.size() - shown, "kind"));
-        line("  (a core: # one rank's, 2-9 or + that many ranks', . free, - not the job's{})", bars);
+        line("  (a core: # one rank's, 2-9 or + that many ranks', . free, - not the job's{})",
+             bars);
         if (gpus)
             line("  hwsplit cannot see which GPU a program will pick; --ranks shows the nearest.");
     }
@@ -173,7 +179,8 @@ private:
             for (const auto& [name, value] : job_.contexts[own.context].variables)
                 rest += fmt::format("  {}={}", name, value);
             line("  rank {}  {}  CPUs {}{}", rank, printable(job_.node(own.node).name),
-                 own.binding != unknown ? job_.cpu_sets[own.binding].list() : "unknown", printable(rest));
+                 own.binding != unknown ? job_.cpu_sets[own.binding].list() : "unknown",
+                 printable(rest));
         }
     }
 

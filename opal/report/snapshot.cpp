@@ -82,7 +82,8 @@ public:
     }
 
     std::int64_t number(std::int64_t least, std::int64_t most) const {
-        const auto found = require(value_.is_number_integer(), "a whole number").get<std::int64_t>();
+        const auto found =
+            require(value_.is_number_integer(), "a whole number").get<std::int64_t>();
         require(found >= least && found <= most, "in range");
         return found;
     }
@@ -176,7 +177,8 @@ private:
         std::iota(nodes.begin(), nodes.end(), 0);
         std::vector<entry> sets;
         std::vector<entry> contexts;
-        document["cpu_sets"].each([&](const field& list) { sets.push_back(job_.add(read_cpus(list))); });
+        document["cpu_sets"].each(
+            [&](const field& list) { sets.push_back(job_.add(read_cpus(list))); });
         document["contexts"].each([&](const field& each) {
             rank_context context{{}, each["problem"].text()};
             each["variables"].each_member([&](const std::string& name, const field& value) {
@@ -262,7 +264,8 @@ std::string write_snapshot(const placement& job) {
     for (const cpu_set& cpus : job.cpu_sets.values())
         document["cpu_sets"].push_back(cpus.list());
     for (const rank_context& context : job.contexts.values())
-        document["contexts"].push_back({{"variables", context.variables}, {"problem", context.problem}});
+        document["contexts"].push_back(
+            {{"variables", context.variables}, {"problem", context.problem}});
     for (const auto& [name, member] : rank_columns) {
         json& column = document["ranks"][name];
         for (const placed_rank& rank : job.ranks)

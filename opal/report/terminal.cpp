@@ -12,13 +12,15 @@ namespace {
 
 std::string standard_output_of(pid_t process) {
     std::error_code unreadable_link;
-    return std::filesystem::read_symlink("/proc/" + std::to_string(process) + "/fd/1", unreadable_link);
+    return std::filesystem::read_symlink("/proc/" + std::to_string(process) + "/fd/1",
+                                         unreadable_link);
 }
 
 } // namespace
 
 bool wants_colour(std::FILE* stream) {
-    if (!environment("NO_COLOR").empty() || environment("TERM") == "dumb" || isatty(fileno(stream)) == 0)
+    if (!environment("NO_COLOR").empty() || environment("TERM") == "dumb" ||
+        isatty(fileno(stream)) == 0)
         return false;
     if (this_launcher() != launcher::open_mpi)
         return true;

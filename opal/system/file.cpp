@@ -40,7 +40,8 @@ mode_t mode_for_new_file() {
 std::string read_file(const std::string& path, std::size_t byte_limit) {
     const auto require_within_limit = [&](std::size_t size) {
         if (size > byte_limit)
-            throw std::runtime_error("cannot read " + in_quotes(path) + ": it is larger than the limit of " +
+            throw std::runtime_error("cannot read " + in_quotes(path) +
+                                     ": it is larger than the limit of " +
                                      std::to_string(byte_limit >> 20) + " MiB");
     };
     const descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));

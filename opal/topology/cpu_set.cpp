@@ -35,12 +35,14 @@ std::string cpu_set::list() const {
     return text;
 }
 
-void cpu_set::assign(std::span<const unsigned long> mask) {
+cpu_set cpu_set::from_mask(std::span<const unsigned long> mask) {
     // Trailing zeros would only lengthen every later operation.
     while (mask.size() > 1 && mask.back() == 0)
         mask = mask.first(mask.size() - 1);
     const auto words = static_cast<unsigned>(mask.size());
-    require_memory(hwloc_bitmap_from_ulongs(bits(), words, mask.data()) == 0);
+    cpu_set result;
+    require_memory(hwloc_bitmap_from_ulongs(result.bits(), words, mask.data()) == 0);
+    return result;
 }
 
 void cpu_set::insert(int cpu) {

@@ -23,8 +23,9 @@ public:
     static cpu_set from_list(const std::string& list);
     std::string list() const;
 
-    // Takes the value of a mask as sched_getaffinity writes it.
-    void assign(std::span<const unsigned long> mask);
+    // From a mask as sched_getaffinity writes it.
+    static cpu_set from_mask(std::span<const unsigned long> mask);
+
     void insert(int cpu);
     cpu_set& operator|=(const cpu_set& other);
     cpu_set& operator&=(const cpu_set& other);

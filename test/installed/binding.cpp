@@ -40,7 +40,8 @@ int main() try {
 
     auto node = hwsplit::split(world, {resource::l5_cache, resource::machine}, -rank);
     REQUIRE(node && node->rank() == 2 - rank);
-    const auto pair = hwsplit::split_type(world, rank == 0 ? int{MPI_UNDEFINED} : MPI_COMM_TYPE_SHARED);
+    const auto pair =
+        hwsplit::split_type(world, rank == 0 ? int{MPI_UNDEFINED} : MPI_COMM_TYPE_SHARED);
     REQUIRE(hwsplit::leaders(world, pair).has_value() == (rank == 1));
     REQUIRE(hwsplit::peers(world, MPI_COMM_SELF).value().size() == 3);
     REQUIRE(hwsplit::index(world, pair).index == (rank == 0 ? std::nullopt : std::optional(0)));

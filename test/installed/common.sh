@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # For tests of the installed tree, which make check stages. They run in a scratch directory.
 # shellcheck source=test/common.sh
-. "${0%/*}/../common.sh"
+. "${BASH_SOURCE[0]%/*}/../common.sh"
 
 stage=$build_dir/test/stage
 examples=$source_dir/examples

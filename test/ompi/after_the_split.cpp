@@ -38,8 +38,8 @@ using choice = std::pair<int, ranks>;
 choice assign(const std::vector<const char*>& devices, int expected_code = MPI_SUCCESS) {
     int chosen = -7;
     MPI_Comm sharers = MPI_COMM_WORLD;
-    EXPECT_EQ(hwsplit_device_assign(MPI_COMM_WORLD, static_cast<int>(devices.size()), devices.data(),
-                                    &chosen, &sharers),
+    EXPECT_EQ(hwsplit_device_assign(MPI_COMM_WORLD, static_cast<int>(devices.size()),
+                                    devices.data(), &chosen, &sharers),
               expected_code);
     return {chosen, consume(sharers)};
 }

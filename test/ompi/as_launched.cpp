@@ -1,6 +1,7 @@
 // The real machine, and whatever hosts, cgroups and bindings the launcher gave. The expected groups
 // come from a plain hwloc discovery and the kernel's masks.
 #include "test/ompi/job.hpp"
+#include "test/support/parked_thread.hpp"
 
 #include <sched.h>
 #include <unistd.h>
@@ -79,14 +80,25 @@ TEST(the_job_has_the_hosts_that_it_was_given) {
     MPI_Comm_free(&node);
 }
 
+// A runtime's helper spreads over all that the cgroup allows, which only the kernel can tell.
+TEST(a_helper_on_all_allowed_cpus_changes_nothing) {
+    const keys before = query();
+    const parked_thread helper;
+    const cpus everything = cpus().set();
+    EXPECT_EQ(sched_setaffinity(helper.id(), sizeof everything,
+                                reinterpret_cast<const cpu_set_t*>(&everything)),
+              0);
+    EXPECT_EQ(query(), before);
+}
+
 // The MPI's own threads keep their mask, which counts if it is confined; so all are moved.
 TEST(a_rank_rebound_from_outside_moves_at_once) {
     const cpus mask = own_mask();
     std::size_t last = mask.size() - 1;
     while (!mask[last])
         --last;
-    const std::string command = "taskset -a -c -p " + std::to_string(last) + " " +
-                                std::to_string(getpid()) + " >/dev/null";
+    const std::string command =
+        "taskset -a -c -p " + std::to_string(last) + " " + std::to_string(getpid()) + " >/dev/null";
     EXPECT_EQ(std::system(command.c_str()), 0);
     EXPECT_EQ(own_mask().count(), 1U);
     expect_the_models_groups();

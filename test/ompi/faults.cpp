@@ -10,8 +10,8 @@ namespace {
 
 constexpr int victim = 1;
 
-// Fails each allocation of the victim in turn, until the call needs no more. `call` allocates nothing
-// itself. Returns the number of rounds.
+// Fails each allocation of the victim in turn, until the call needs no more. `call` allocates
+// nothing itself. Returns the number of rounds.
 long survive(const std::function<int(MPI_Comm*)>& call, const ranks& expected) {
     long nth = 0;
     for (int struck = 1; struck != 0; ++nth)

@@ -9,7 +9,6 @@
 
 #include <functional>
 
-
 namespace test {
 
 // In MPI_COMM_WORLD.

@@ -18,7 +18,8 @@ ranks all_where(Belongs belongs) {
 
 TEST(splits_give_the_same_groups) {
     EXPECT(size > 128);
-    EXPECT_EQ(consume(split_by("Core")), all_where([](int other) { return other % 8 == rank % 8; }));
+    EXPECT_EQ(consume(split_by("Core")),
+              all_where([](int other) { return other % 8 == rank % 8; }));
     EXPECT_EQ(consume(split(MPI_COMM_TYPE_SHARED, {})), all_where([](int) { return true; }));
     EXPECT_EQ(consume(split(rank == 77 ? int{MPI_UNDEFINED} : MPI_COMM_TYPE_SHARED, {})),
               all_where([](int other) { return other != 77; }));

@@ -9,8 +9,7 @@
 #include <string>
 
 #define REQUIRE(condition)                                                                         \
-    ((condition) ? void()                                                                          \
-                 : (std::printf("line %d: not %s\n", __LINE__, #condition), std::exit(1)))
+    ((condition) ? void() : (std::printf("line %d: not %s\n", __LINE__, #condition), std::exit(1)))
 
 namespace {
 

@@ -34,7 +34,9 @@ void run(const test::registered& one) {
 
 int main(int argc, char** argv) {
     int level = 0;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &level);
+    // The level decides how some communicators are made.
+    const bool threaded = test::setting("HWSPLIT_TEST_THREADED", 1) != 0;
+    MPI_Init_thread(&argc, &argv, threaded ? MPI_THREAD_MULTIPLE : MPI_THREAD_FUNNELED, &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &test::rank);
     MPI_Comm_size(MPI_COMM_WORLD, &test::size);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);

@@ -48,7 +48,8 @@ TEST(different_split_types_fail_everywhere) {
 }
 
 TEST(both_keys_or_an_unknown_scope_fail_everywhere) {
-    expect_error_everywhere(MPI_COMM_TYPE_HW_GUIDED, {by_core[0], {"mpi_pset_name", "mpi://WORLD"}});
+    expect_error_everywhere(MPI_COMM_TYPE_HW_GUIDED,
+                            {by_core[0], {"mpi_pset_name", "mpi://WORLD"}});
     expect_error_everywhere(MPI_COMM_TYPE_HW_GUIDED, {by_core[0], {"hwsplit_scope", "tread"}});
 }
 

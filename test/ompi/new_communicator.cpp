@@ -100,3 +100,18 @@ TEST(it_gets_the_other_keys_as_hints_even_from_some_ranks_only) {
     MPI_Info_free(&used);
     MPI_Comm_free(&child);
 }
+
+TEST(a_group_of_one_is_a_child_of_the_parent_all_the_same) {
+    int keyval = MPI_KEYVAL_INVALID;
+    MPI_Comm_create_keyval(count_copy, MPI_COMM_NULL_DELETE_FN, &keyval, nullptr);
+    MPI_Comm_set_attr(MPI_COMM_SELF, keyval, &keyval);
+    MPI_Comm alone = split_by("Core");
+    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+    MPI_Comm_get_errhandler(alone, &handler);
+    EXPECT(handler == MPI_ERRORS_RETURN);
+    EXPECT_EQ(attribute_copies, 0);
+    EXPECT_EQ(consume(alone), ranks{rank});
+    MPI_Errhandler_free(&handler);
+    MPI_Comm_delete_attr(MPI_COMM_SELF, keyval);
+    MPI_Comm_free_keyval(&keyval);
+}

@@ -8,7 +8,8 @@ namespace {
 ranks by_set(const std::string& name) {
     MPI_Comm parent = MPI_COMM_NULL;
     MPI_Comm_dup(MPI_COMM_WORLD, &parent);
-    ranks members = consume(split(MPI_COMM_TYPE_RESOURCE_GUIDED, {{"mpi_pset_name", name}}, 0, parent));
+    ranks members =
+        consume(split(MPI_COMM_TYPE_RESOURCE_GUIDED, {{"mpi_pset_name", name}}, 0, parent));
     MPI_Comm_free(&parent);
     return members;
 }
@@ -36,8 +37,8 @@ TEST(a_resource_is_one_set_for_each_instance) {
 
 TEST(the_predefined_communicators_derive_from_no_session) {
     for (MPI_Comm parent : {MPI_Comm{MPI_COMM_WORLD}, MPI_Comm{MPI_COMM_SELF}})
-        EXPECT(split(MPI_COMM_TYPE_RESOURCE_GUIDED, {{"mpi_pset_name", "mpi://WORLD"}}, 0, parent) ==
-               MPI_COMM_NULL);
+        EXPECT(split(MPI_COMM_TYPE_RESOURCE_GUIDED, {{"mpi_pset_name", "mpi://WORLD"}}, 0,
+                     parent) == MPI_COMM_NULL);
 }
 
 TEST(self_never_joins_two_sides) {

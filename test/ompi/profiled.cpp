@@ -64,7 +64,9 @@ TEST(a_split_is_one_gather_and_one_visible_constructor) {
         for (const int type : {int{MPI_COMM_TYPE_HW_GUIDED}, int{MPI_COMM_TYPE_HW_UNGUIDED}}) {
             pretend_host(std::to_string(rank % hosts));
             MPI_Comm result = MPI_COMM_NULL;
-            EXPECT_EQ(calls_in([&] { result = split(type, {{"mpi_hw_resource_type", "numa"}}); }),
+            EXPECT_EQ(calls_in([&] {
+                          result = split(type, {{"mpi_hw_resource_type", "Package"}});
+                      }),
                       expected);
             EXPECT(!consume(result).empty());
         }

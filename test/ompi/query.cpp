@@ -10,10 +10,10 @@ namespace {
 // For a process in the first `inside` of the usual machine's types, from the widest.
 keys answer(int inside) {
     const auto value = [&](int depth) { return depth < inside ? "true" : "false"; };
-    return {{"hwloc://Machine", value(0)}, {"hwloc://Package", value(1)},
+    return {{"hwloc://Machine", value(0)},  {"hwloc://Package", value(1)},
             {"hwloc://NUMANode", value(2)}, {"hwloc://Core", value(3)},
-            {"hwloc://L3Cache", value(2)}, {"hwloc://L2Cache", value(3)},
-            {"hwloc://L1Cache", value(3)}, {"hwloc://PU", value(4)}};
+            {"hwloc://L3Cache", value(2)},  {"hwloc://L2Cache", value(3)},
+            {"hwloc://L1Cache", value(3)},  {"hwloc://PU", value(4)}};
 }
 
 } // namespace

@@ -52,22 +52,23 @@ TEST(straddlers_and_unreadable_ranks_disturb_no_other) {
 }
 
 TEST(no_resource_gives_no_communicator_and_no_noise) {
-    EXPECT_EQ(standard_error_of([] {
-                  MPI_Comm result = MPI_COMM_WORLD;
-                  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_HW_GUIDED, 0, MPI_INFO_NULL,
-                                      &result);
-                  EXPECT(result == MPI_COMM_NULL);
-                  EXPECT(split(MPI_COMM_TYPE_RESOURCE_GUIDED, {{"other", "Core"}}) == MPI_COMM_NULL);
-                  for (const char* value : {"hwloc://Cor", "corezzz", "Die", "CPUKind"})
-                      EXPECT(split_by(value) == MPI_COMM_NULL);
-              }),
-              "");
+    EXPECT_EQ(
+        standard_error_of([] {
+            MPI_Comm result = MPI_COMM_WORLD;
+            MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_HW_GUIDED, 0, MPI_INFO_NULL, &result);
+            EXPECT(result == MPI_COMM_NULL);
+            EXPECT(split(MPI_COMM_TYPE_RESOURCE_GUIDED, {{"other", "Core"}}) == MPI_COMM_NULL);
+            for (const char* value : {"hwloc://Cor", "corezzz", "Die", "CPUKind"})
+                EXPECT(split_by(value) == MPI_COMM_NULL);
+        }),
+        "");
 }
 
 TEST(undefined_ranks_stay_out_whatever_anyone_passes) {
     const auto without_0_and_5 = [](int type, const char* value) {
         if (rank == 0 || rank == 5)
-            return consume(split(MPI_UNDEFINED, {{"mpi_hw_resource_type", "x"}, {"mpi_pset_name", "y"}}));
+            return consume(
+                split(MPI_UNDEFINED, {{"mpi_hw_resource_type", "x"}, {"mpi_pset_name", "y"}}));
         return consume(split(type, {{"mpi_hw_resource_type", value}}));
     };
     const std::vector<ranks> packages{{1, 2, 3}, {4, 6, 7}};
@@ -75,7 +76,8 @@ TEST(undefined_ranks_stay_out_whatever_anyone_passes) {
     EXPECT_EQ(without_0_and_5(MPI_COMM_TYPE_HW_UNGUIDED, "ignored"), mine(packages));
     EXPECT_EQ(without_0_and_5(MPI_COMM_TYPE_HW_GUIDED, "unknown"), ranks());
     EXPECT_EQ(without_0_and_5(MPI_COMM_TYPE_SHARED, "ignored"), mine({{1, 2, 3, 4, 6, 7}}));
-    EXPECT_EQ(without_0_and_5(MPI_COMM_TYPE_HW_GUIDED, "mpi_shared_memory"), mine({{1, 2, 3, 4, 6, 7}}));
+    EXPECT_EQ(without_0_and_5(MPI_COMM_TYPE_HW_GUIDED, "mpi_shared_memory"),
+              mine({{1, 2, 3, 4, 6, 7}}));
     EXPECT_EQ(without_0_and_5(MPI_UNDEFINED, "ignored"), ranks());
 }
 
@@ -156,6 +158,7 @@ TEST(a_verbose_rank_says_why_it_got_nothing) {
     const std::string unknown = standard_error_of([] { consume(split_by("a\x1b[2J")); });
     EXPECT_SAYS(unknown, R"(unknown resource "a\x1b[2J")");
     pretend_binding("0");
-    const std::string end = standard_error_of([] { consume(split(MPI_COMM_TYPE_HW_UNGUIDED, {})); });
+    const std::string end =
+        standard_error_of([] { consume(split(MPI_COMM_TYPE_HW_UNGUIDED, {})); });
     EXPECT_SAYS(end, "the walk down the machine ends here");
 }

@@ -1,10 +1,12 @@
 #include "opal/binding/binding.hpp"
 #include "opal/grouping/explanation.hpp"
+#include "opal/system/node_id.hpp"
 #include "test/support/machines.hpp"
 #include "test/support/parked_thread.hpp"
 #include "test/support/suite.hpp"
 
 #include <fcntl.h>
+#include <sys/mount.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -153,4 +155,41 @@ TEST(a_straddler_is_told_what_it_spans_and_what_would_help) {
     EXPECT_EQ(why_outside(observe(), resource::numa_node),
               "is bound to CPUs 0-15, which span 4 NUMA nodes; try --bind-to numa");
     EXPECT_SAYS(why_outside(observe(), resource::die), "without hwloc://Die");
+}
+
+namespace {
+
+bool hide(const char* directory) {
+    const bool hidden = unshare(geteuid() == 0 ? CLONE_NEWNS : CLONE_NEWNS | CLONE_NEWUSER) == 0 &&
+                        mount("none", "/", "none", MS_REC | MS_PRIVATE, nullptr) == 0 &&
+                        mount("none", directory, "tmpfs", 0, nullptr) == 0;
+    if (!hidden)
+        test::skip("the kernel allows no mount namespace");
+    return hidden;
+}
+
+} // namespace
+
+TEST(without_sys_there_is_no_topology_until_it_is_back) {
+    if (!hide("/sys"))
+        return;
+    EXPECT_SAYS(binding(), "/sys/devices/system/cpu");
+    EXPECT_EQ(umount("/sys"), 0);
+    EXPECT(observe().binding);
+}
+
+TEST(without_proc_the_main_and_the_calling_thread_count) {
+    start_on("0");
+    this_machine();
+    if (!hide("/proc"))
+        return;
+    const parked_thread unseen;
+    pretend_binding("9", unseen.id());
+    std::string seen;
+    std::thread([&] {
+        pretend_binding("5", gettid());
+        seen = binding();
+    }).join();
+    EXPECT_EQ(seen, "0,5");
+    EXPECT_EQ(this_node("a").boot, 0U);
 }

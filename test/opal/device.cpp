@@ -133,8 +133,8 @@ TEST(equal_ranks_take_devices_in_blocks_by_lowest_cpu) {
 
 TEST(lists_may_differ_be_empty_or_repeat_a_device) {
     const node host;
-    const auto differing = assign_devices(
-        std::vector{host.rank("0", {gpus[3], gpus[2]}), host.rank("1", {}), host.rank("8", {gpus[3]})});
+    const auto differing = assign_devices(std::vector{
+        host.rank("0", {gpus[3], gpus[2]}), host.rank("1", {}), host.rank("8", {gpus[3]})});
     EXPECT_EQ(node::field(differing, &allotment::position), std::vector{1, -1, 0});
 
     const lists twice{gpus[0], gpus[0]};
@@ -200,7 +200,8 @@ TEST(recorded_gpu_nodes_match_exhaustive_search) {
                 std::vector<applicant> ranks;
                 distance_table distances;
                 for (std::size_t rank = 0; rank < count; ++rank) {
-                    const auto binding = cpu_set::from_list(bindings[rank * bindings.size() / count]);
+                    const auto binding =
+                        cpu_set::from_list(bindings[rank * bindings.size() / count]);
                     ranks.push_back(apply_for(devices, binding, host->localities));
                     auto& row = distances.emplace_back();
                     for (const candidate& option : ranks.back().candidates)

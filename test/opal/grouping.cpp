@@ -33,7 +33,8 @@ struct trial {
         std::vector<claim> claims;
         for (const model_rank& rank : ranks) {
             const node_id node{static_cast<std::uint64_t>(rank.host), 1};
-            claims.push_back(rank.undefined ? bare_claim(rule::absent) : make(node, binding_of(rank)));
+            claims.push_back(rank.undefined ? bare_claim(rule::absent)
+                                            : make(node, binding_of(rank)));
             claims.back().key = rank.key;
         }
         return claims;
@@ -60,13 +61,17 @@ struct trial {
 
     void check_guided(const std::vector<model_rank>& ranks, resource type) const {
         const auto claims = guided(ranks, type);
+        bool all_alone = true;
         for (int rank = 0; const model_rank& own : ranks) {
             const auto group = members(claims, rank);
+            all_alone = all_alone && group.size() < 2;
             EXPECT_EQ(group, expected.guided(ranks, rank++, index_of(type)).members);
             // The query's key is true exactly when the split gives a communicator.
             if (own.binding && !own.undefined)
                 EXPECT_EQ(layout.enclosing(type, binding_of(own)) != nullptr, !group.empty());
         }
+        std::vector<int> room(claims.size());
+        EXPECT_EQ(grouping(claims).all_alone(room), all_alone);
     }
 
     // Follows every branch of the walk, which ends since each step is a strict subset.
@@ -127,7 +132,8 @@ TEST(recorded_machines_follow_the_model) {
 
 TEST(nodes_differ_by_name_or_boot_id_in_any_of_64_bits) {
     constexpr std::uint64_t top = std::uint64_t{1} << 63;
-    const std::vector claims{on_node(1, 1), on_node(1 | top, 1), on_node(1, 1 | top), on_node(1, 1)};
+    const std::vector claims{on_node(1, 1), on_node(1 | top, 1), on_node(1, 1 | top),
+                             on_node(1, 1)};
     EXPECT_EQ(members(claims, 0), std::vector{0, 3});
 }
 

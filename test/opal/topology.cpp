@@ -47,7 +47,8 @@ TEST(numa_nodes_may_lie_above_or_below_the_package) {
 }
 
 TEST(hbm_beside_dram_and_cxl_above_it_add_no_instance) {
-    EXPECT_EQ(instances(made_up("[numa] pack:2 [numa] [numa] pu:2"), numa_node), lists{"0-1", "2-3"});
+    EXPECT_EQ(instances(made_up("[numa] pack:2 [numa] [numa] pu:2"), numa_node),
+              lists{"0-1", "2-3"});
 }
 
 TEST(a_wide_node_keeps_the_cpus_that_have_no_narrower_one) {
@@ -100,6 +101,8 @@ TEST(impossible_topologies_are_refused) {
     EXPECT_SAYS(test::thrown<unreadable>([] { of_parts({{machine, "0,65535"}}); }), "past 65534");
     EXPECT_SAYS(test::thrown<unreadable>([] { of_parts({{machine, "0-"}}); }), "past 65534");
     EXPECT_SAYS(test::thrown<unreadable>([] { of_parts({{core, "0"}}); }), "no CPUs");
-    EXPECT_SAYS(test::thrown<unreadable>([] { of_parts({{machine, "0"}, {core, "1"}}); }),
+    EXPECT_SAYS(test::thrown<unreadable>([] {
+                    of_parts({{machine, "0"}, {core, "1"}});
+                }),
                 "outside");
 }

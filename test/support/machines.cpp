@@ -44,7 +44,8 @@ std::map<pid_t, cpus>* pretended_masks;
 } // namespace
 
 hwloc_handle load_synthetic(const std::string& description) {
-    return load([&](auto handle) { return hwloc_topology_set_synthetic(handle, description.c_str()); });
+    return load(
+        [&](auto handle) { return hwloc_topology_set_synthetic(handle, description.c_str()); });
 }
 
 hwloc_handle load_xml(const std::string& xml) {
@@ -105,8 +106,8 @@ std::string with_device(std::string xml, const std::string& type, int index,
         at = xml.find("<object type=\"" + type + "\"", at + 1);
     // An object's info elements must come before its children.
     return xml.insert(xml.find("<object", at + 1),
-                      R"(<object type="PCIDev" pci_busid=")" + address + R"(" pci_type=")" +
-                          kind + R"( [0000:0000] 00" pci_link_speed="0.0"/>)");
+                      R"(<object type="PCIDev" pci_busid=")" + address + R"(" pci_type=")" + kind +
+                          R"( [0000:0000] 00" pci_link_speed="0.0"/>)");
 }
 
 std::string usual_machine() {

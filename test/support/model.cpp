@@ -26,7 +26,8 @@ std::vector<cpus> objects_of(hwloc_topology_t source, std::size_t type) {
 #if HWLOC_API_VERSION >= 0x00020400
         hwloc_bitmap_t kind = hwloc_bitmap_alloc();
         for (unsigned index = 0;
-             hwloc_cpukinds_get_info(source, index, kind, nullptr, nullptr, nullptr, 0) == 0; ++index)
+             hwloc_cpukinds_get_info(source, index, kind, nullptr, nullptr, nullptr, 0) == 0;
+             ++index)
             objects.push_back(from_bitmap(kind));
         hwloc_bitmap_free(kind);
 #endif
@@ -48,7 +49,8 @@ std::vector<int> ordered(const std::vector<model_rank>& ranks, Belongs belongs) 
             keyed.emplace_back(ranks[rank].key, rank);
     std::sort(keyed.begin(), keyed.end());
     std::vector<int> members(keyed.size());
-    std::transform(keyed.begin(), keyed.end(), members.begin(), [](auto one) { return one.second; });
+    std::transform(keyed.begin(), keyed.end(), members.begin(),
+                   [](auto one) { return one.second; });
     return members;
 }
 

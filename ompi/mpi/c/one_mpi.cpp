@@ -33,10 +33,11 @@ std::string name_of(version_function* mpi) {
 }
 
 void stop(version_function* other) {
-    std::fprintf(stderr,
-                 "hwsplit: libhwsplit-mpi was built for %s, but this program uses %s. Build hwsplit "
-                 "with that MPI's wrapper as MPICC.\n",
-                 HWSPLIT_BASE_MPI, name_of(other).c_str());
+    std::fprintf(
+        stderr,
+        "hwsplit: libhwsplit-mpi was built for %s, but this program uses %s. Build hwsplit "
+        "with that MPI's wrapper as MPICC.\n",
+        HWSPLIT_BASE_MPI, name_of(other).c_str());
     _exit(1);
 }
 

@@ -13,7 +13,8 @@ lists findings(const placement& placed) {
     lists all;
     const analysis judged(placed);
     for (const finding& each : judged.findings())
-        all.push_back((each.warning ? "warning " : "note ") + each.code + " " + fold_numbers(each.ranks));
+        all.push_back((each.warning ? "warning " : "note ") + each.code + " " +
+                      fold_numbers(each.ranks));
     return all;
 }
 
@@ -44,9 +45,12 @@ TEST(unbound_ranks_are_a_warning_only_across_numa_nodes) {
 }
 
 TEST(only_the_ranks_that_lack_cpus_are_oversubscribed) {
-    EXPECT_EQ(findings(job().on("a", {"0", "4", "0", "8", "12"})).at(0), "warning oversubscribed 0,2");
-    EXPECT_EQ(findings(job().with("OMP_NUM_THREADS", " 3,2").on("a", {"0-3", "4-5", "8-11", "12-15"})).at(0),
-              "warning oversubscribed 1");
+    EXPECT_EQ(findings(job().on("a", {"0", "4", "0", "8", "12"})).at(0),
+              "warning oversubscribed 0,2");
+    EXPECT_EQ(
+        findings(job().with("OMP_NUM_THREADS", " 3,2").on("a", {"0-3", "4-5", "8-11", "12-15"}))
+            .at(0),
+        "warning oversubscribed 1");
     job overridden = job().with("OMP_NUM_THREADS", "64").on("a", spread);
     EXPECT_EQ(warnings(overridden, 1), 0U);
 }
@@ -57,8 +61,9 @@ TEST(openmp_pins_equal_bindings_to_the_same_cpus) {
     EXPECT_EQ(findings(job().on("a", pairs)), lists());
     EXPECT_EQ(findings(job().with("OMP_PLACES", "cores").on("a", pairs)), piled);
     EXPECT_EQ(findings(job().with("OMP_PROC_BIND", "close").on("a", pairs)), piled);
-    EXPECT_EQ(findings(job().with("OMP_PROC_BIND", "FALSE").with("OMP_PLACES", "cores").on("a", pairs)),
-              lists());
+    EXPECT_EQ(
+        findings(job().with("OMP_PROC_BIND", "FALSE").with("OMP_PLACES", "cores").on("a", pairs)),
+        lists());
 }
 
 TEST(shared_cores_are_a_warning_only_beside_a_free_one) {
@@ -77,7 +82,8 @@ TEST(a_lopsided_node_is_a_warning_past_half_of_a_numa_node) {
     const char* machine = "pack:2 [numa] core:8 pu:1";
     EXPECT_EQ(findings(made_up(machine).on("a", blocks(4, 1, 1))), lists{"note unbalanced 0-3"});
     EXPECT_EQ(findings(made_up(machine).on("a", blocks(5, 1, 1))), lists{"warning unbalanced 0-4"});
-    EXPECT_EQ(findings(made_up(machine).on("a", blocks(11, 1, 1))), lists{"warning unbalanced 0-7"});
+    EXPECT_EQ(findings(made_up(machine).on("a", blocks(11, 1, 1))),
+              lists{"warning unbalanced 0-7"});
     EXPECT_EQ(findings(made_up(machine).on("a", blocks(12, 1, 1))), lists());
     EXPECT_EQ(findings(made_up(machine).on("a", blocks(8, 1, 1), "0-7")), lists());
 }
@@ -85,7 +91,8 @@ TEST(a_lopsided_node_is_a_warning_past_half_of_a_numa_node) {
 TEST(ranks_that_all_sit_by_gpus_are_not_lopsided) {
     const std::string machine = xml_of(load_synthetic("pack:2 [numa] core:4 pu:1"));
     const auto by = [&](const char* kind) {
-        return findings(job(with_device(machine, "Package", 0, "0000:01:00.0", kind)).on("a", blocks(4, 1, 1)));
+        return findings(
+            job(with_device(machine, "Package", 0, "0000:01:00.0", kind)).on("a", blocks(4, 1, 1)));
     };
     EXPECT_EQ(by("0302 [10de:20b0]"), lists());
     EXPECT_EQ(by("1200 [1002:74a0]"), lists());
@@ -143,7 +150,8 @@ TEST(crowding_agrees_with_trying_every_set_of_ranks) {
                 expected = members;
             }
         }
-        EXPECT_EQ(crowded(node_state(machine, machine.layout.cpus(), ranks), resource::pu, all), expected);
+        EXPECT_EQ(crowded(node_state(machine, machine.layout.cpus(), ranks), resource::pu, all),
+                  expected);
     }
 }
 
@@ -172,10 +180,13 @@ TEST(frontiers_and_lumis_launches_raise_no_warning) {
             std::string allowed;
             for (const std::string& cores : blocks(8, 7, 8, 0, 1))
                 allowed += (allowed.empty() ? "" : ",") + cores;
-            job one_for_each_gpu = job(read_file(path)).with("OMP_PLACES", "cores").on("a", blocks(8, 7, 8, 0, 1), allowed);
+            job one_for_each_gpu = job(read_file(path))
+                                       .with("OMP_PLACES", "cores")
+                                       .on("a", blocks(8, 7, 8, 0, 1), allowed);
             EXPECT_EQ(warnings(one_for_each_gpu, 7), 0U);
-            EXPECT_EQ(warnings(job(read_file(path)).on("a", blocks(8, 1, 8, 0, 1), allowed), 1), 0U);
-            EXPECT_EQ(analysis(one_for_each_gpu).nearest_gpus(0), lists{"0000:d1:00.0", "0000:d6:00.0"});
+            EXPECT_EQ(warnings(job(read_file(path)).on("a", blocks(8, 1, 8, 0, 1), allowed), 1),
+                      0U);
+            EXPECT_EQ(analysis(one_for_each_gpu).nearest_gpus(0), lists{"0000:d1:00.0"});
             return;
         }
     skip("HWSPLIT_TEST_MACHINES has no eas-tioga");

@@ -44,7 +44,8 @@ struct job : placement {
     rank_context context;
 };
 
-// `count` bindings of `width` CPUs, `stride` apart, with the siblings `smt` higher if that is not 0.
+// `count` bindings of `width` CPUs, `stride` apart, with the siblings `smt` higher if that is not
+// 0.
 inline lists blocks(int count, int width, int stride, int smt = 0, int first = 0) {
     const auto range = [&](int start) {
         return std::to_string(start) + "-" + std::to_string(start + width - 1);

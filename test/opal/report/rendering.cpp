@@ -15,7 +15,8 @@ long lines_in(const std::string& text) {
 } // namespace
 
 TEST(host_names_fold_by_their_last_number) {
-    EXPECT_EQ(fold_hosts({"node003", "login", "node001", "node002", "node007"}), "login,node[001-003,007]");
+    EXPECT_EQ(fold_hosts({"node003", "login", "node001", "node002", "node007"}),
+              "login,node[001-003,007]");
     EXPECT_EQ(fold_hosts({"n9", "n10", "n11", "n099", "n8"}), "n[8-11],n099");
     EXPECT_EQ(fold_hosts({"nid099", "nid100"}), "nid[099-100]");
     EXPECT_EQ(fold_hosts({"r1n1.site2.org", "r1n2.site2.org", "r2n1.site2.org"}),
@@ -47,7 +48,8 @@ TEST(a_uniform_job_of_any_size_fits_one_screen_and_the_odd_node_shows) {
 }
 
 TEST(groups_and_ranks_are_listed_on_request) {
-    const job placed = job().with("CUDA_VISIBLE_DEVICES", "3").on("a", {"4", "0-15", "5"}).on("b", {"4"});
+    const job placed =
+        job().with("CUDA_VISIBLE_DEVICES", "3").on("a", {"4", "0-15", "5"}).on("b", {"4"});
     const std::string text = placed.text({true, resource::numa_node});
     EXPECT_SAYS(text, "  a: ranks 0,2\n  b: rank 3\n  MPI_COMM_NULL: rank 1\n");
     EXPECT_SAYS(text, "rank 2  a  CPUs 5  nearest GPUs 0000:31:00.0  CUDA_VISIBLE_DEVICES=3\n");
@@ -55,12 +57,14 @@ TEST(groups_and_ranks_are_listed_on_request) {
 
 TEST(users_text_stays_text_in_every_form) {
     const std::string name = "<script>&\"\x1b[2J\xc2\x9b\xff\n";
-    const job placed = job().with("X\x1b_VISIBLE_DEVICES", name).on(name, {"0"}).on(name + "2", {"1"});
+    const job placed =
+        job().with("X\x1b_VISIBLE_DEVICES", name).on(name, {"0"}).on(name + "2", {"1"});
     const analysis judged(placed);
     const report_options all{true, resource::core};
     for (const std::string& form : {placed.text(all), render_json(judged, all), render_svg(judged)})
-        EXPECT(std::all_of(form.begin(), form.end(),
-                           [](char letter) { return letter == '\n' || (letter >= ' ' && letter <= '~'); }));
+        EXPECT(std::all_of(form.begin(), form.end(), [](char letter) {
+            return letter == '\n' || (letter >= ' ' && letter <= '~');
+        }));
     EXPECT_SAYS(render_svg(judged), R"(&#60;script&#62;&#38;"\x1b[2J)");
     EXPECT_SAYS(render_json(judged, all), R"("<script>&\"\u001b[2J\u009b\ufffd\n")");
     EXPECT_SAYS(placed.text({false, std::nullopt, true}), "\x1b[1;32mNo warnings");
@@ -93,7 +97,8 @@ TEST(any_placement_has_the_models_groups_and_survives_a_snapshot) {
             std::vector<std::vector<int>> groups;
             std::vector<int> left_out;
             for (int rank = 0; rank < static_cast<int>(ranks.size()); ++rank)
-                if (const auto group = expected.guided(ranks, rank, index_of(split.type)).members; group.empty())
+                if (const auto group = expected.guided(ranks, rank, index_of(split.type)).members;
+                    group.empty())
                     left_out.push_back(rank);
                 else if (group[0] == rank)
                     groups.push_back(group);
@@ -102,7 +107,8 @@ TEST(any_placement_has_the_models_groups_and_survives_a_snapshot) {
             EXPECT_EQ(split.left_out, left_out);
         }
         const placement replayed = read_snapshot(write_snapshot(placed));
-        EXPECT_EQ(render_json(analysis(replayed), {true, resource::core}), render_json(judged, {true, resource::core}));
+        EXPECT_EQ(render_json(analysis(replayed), {true, resource::core}),
+                  render_json(judged, {true, resource::core}));
         EXPECT(render_svg(judged).ends_with("</svg>\n"));
         EXPECT_SAYS(placed.text(), "A guided split would give");
     }

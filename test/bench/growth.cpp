@@ -1,0 +1,85 @@
+// The steps that grow with the job, alone, at sizes that cannot be launched here.
+#include "opal/device/assignment.hpp"
+#include "opal/grouping/grouping.hpp"
+#include "test/bench/timing.hpp"
+
+#include <hwsplit.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <random>
+
+namespace bench {
+namespace {
+
+using namespace hwsplit::opal;
+
+template <class Body>
+void print_time(const std::string& name, Body body) {
+    std::vector<double> times(5);
+    std::generate(times.begin(), times.end(), [&] { return microseconds_of(body); });
+    std::printf("  %-58s %8.2f ms\n", name.c_str(), median(times) / 1000);
+}
+
+// Without the pages of files, which all ranks share.
+long private_bytes() {
+    long size = 0;
+    long resident = 0;
+    long shared = 0;
+    std::ifstream("/proc/self/statm") >> size >> resident >> shared;
+    return (resident - shared) * sysconf(_SC_PAGESIZE);
+}
+
+void time_grouping(std::size_t ranks) {
+    std::mt19937 random(1);
+    std::vector<claim> claims(ranks);
+    std::vector<int> room(ranks);
+    const auto time = [&](const char* name) {
+        print_time("grouping " + std::to_string(ranks) + " ranks, " + name,
+                   [&] { grouping(claims).members(ranks / 2, room); });
+    };
+    for (std::size_t rank = 0; rank < ranks; ++rank) {
+        claims[rank] = guided_claim({rank / 128, rank / 128 + 1}, resource::core, nullptr);
+        claims[rank].places[0] = static_cast<place>(rank % 8);
+        claims[rank].key = static_cast<int>(random());
+    }
+    time("guided, 128 on a node");
+    for (claim& each : claims)
+        each.how = rule::unguided;
+    time("unguided");
+    for (claim& each : claims) {
+        each = set_claim(1);
+        each.key = static_cast<int>(random());
+    }
+    time("one group with random keys");
+}
+
+void time_devices(int ranks, int devices) {
+    std::mt19937 random(1);
+    std::vector<applicant> applicants(static_cast<std::size_t>(ranks));
+    for (applicant& each : applicants)
+        for (int bus = 0; bus < devices; ++bus)
+            each.candidates.push_back(
+                {{{0, static_cast<std::uint8_t>(bus), 0, 0}}, static_cast<distance>(random() % 3)});
+    print_time("assigning " + std::to_string(devices) + " devices to " + std::to_string(ranks) +
+                   " ranks",
+               [&] { assign_devices(applicants); });
+}
+
+} // namespace
+
+void growth() {
+    const long before = private_bytes();
+    MPI_Comm local = MPI_COMM_NULL;
+    hwsplit_comm_split(MPI_COMM_WORLD, "Core,Machine", 0, &local);
+    MPI_Comm_free(&local);
+    std::printf("  %-58s %8.2f MB\n", "memory that the first split adds",
+                static_cast<double>(private_bytes() - before) / 1e6);
+    time_grouping(1000000);
+    time_grouping(10000000);
+    time_devices(512, 16);
+    time_devices(5120, 16);
+    time_devices(512, 160);
+}
+
+} // namespace bench
