@@ -17,6 +17,7 @@ test_scripts = \
     test/installed/cxx.test \
     test/installed/fortran.test \
     test/installed/gpu.test \
+    test/installed/manual.test \
     test/installed/openmp.test \
     test/installed/preload.test \
     test/installed/python.test \

@@ -55,3 +55,17 @@ refuses() {
     ((status != 0 && status != 124)) || die "status $status from ${*:2}: $(<"$scratch/said")"
     grep -qE -- "$1" "$scratch/said" || die "no '$1' from ${*:2}: $(<"$scratch/said")"
 }
+
+# blocks TAG FILE...: the lines of the manual's code blocks that open with that tag.
+blocks() {
+    awk -v fence='```'"$1" '/^```/ { inside = $0 == fence; next } inside' "${@:2}"
+}
+
+# follow_recipes LAUNCHER TOOL COMMAND...: the manual's three recipes give what it says they do.
+follow_recipes() {
+    local groups=('Core +8' 'NUMANode +4' 'Package +2') words line=0
+    while read -r -a words; do
+        says "^  ${groups[line++]} groups of 1\\s*$" "${@:3}" "${words[@]:1:${#words[@]}-2}" "$2" --check </dev/null
+    done < <(blocks "sh $1" "$source_dir/docs/launchers.md")
+    ((line == 3)) || die "the manual has $line recipes for $1"
+}

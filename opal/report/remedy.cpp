@@ -9,59 +9,73 @@
 namespace hwsplit::opal {
 namespace {
 
-// A unit is a core, or a CPU if the threads outnumber the cores.
+std::size_t at_least_1(std::size_t count) {
+    return std::max<std::size_t>(count, 1);
+}
+
+std::size_t rounded_up(std::size_t dividend, std::size_t divisor) {
+    return (dividend + divisor - 1) / divisor;
+}
+
+// Ranks spread evenly over the NUMA nodes, with none across another's. A unit is a core, or a CPU
+// if the threads outnumber the cores but not the CPUs.
 struct plan {
-    explicit plan(const node_state& node) : ranks(node.occupants.size()) {
+    explicit plan(const node_state& node)
+        : ranks(node.occupants.size()),
+          numa_nodes(at_least_1(node.touched(resource::numa_node, node.job_cpus).size())) {
         for (const occupant& each : node.occupants)
             threads = std::max(threads, static_cast<std::size_t>(each.threads));
         const auto cpus = static_cast<std::size_t>(node.job_cpus.size());
-        const std::size_t cores = std::max<std::size_t>(node.cores.size(), 1);
-        too_many = ranks * threads > cpus;
-        by_core = ranks * threads <= cores || too_many;
-        cpus_in_unit = by_core ? std::max<std::size_t>(cpus / cores, 1) : 1;
-        units = by_core ? cores : cpus;
-        numa_nodes =
-            std::max<std::size_t>(node.touched(resource::numa_node, node.job_cpus).size(), 1);
+        const std::size_t cores = at_least_1(node.cores.size());
+        by_core = ranks * threads <= cores || ranks * threads > cpus;
+        cpus_in_unit = by_core ? at_least_1(cpus / cores) : 1;
+        units_in_numa_node = at_least_1((by_core ? cores : cpus) / numa_nodes);
     }
 
-    std::size_t ranks_in_numa_node() const { return (ranks + numa_nodes - 1) / numa_nodes; }
-    bool fits_numa_nodes() const { return ranks_in_numa_node() * threads <= units / numa_nodes; }
+    bool within_numa_nodes() const { return threads <= units_in_numa_node; }
+
+    std::size_t most_ranks() const {
+        return within_numa_nodes() ? units_in_numa_node / threads * numa_nodes
+                                   : numa_nodes / rounded_up(threads, units_in_numa_node);
+    }
+
+    // The units of each rank, if the ranks take the node in equal blocks.
+    std::size_t block() const {
+        return ranks <= numa_nodes && !within_numa_nodes()
+                   ? numa_nodes / ranks * units_in_numa_node
+                   : units_in_numa_node / rounded_up(ranks, numa_nodes);
+    }
+
+    // Whether those blocks start where NUMA nodes start, and leave none of them much emptier.
+    bool blocks_fit() const {
+        const std::size_t in_each = rounded_up(ranks, numa_nodes);
+        return in_each == 1 ||
+               (units_in_numa_node % in_each == 0 && 2 * ranks >= (2 * numa_nodes - 1) * in_each);
+    }
 
     std::size_t ranks;
+    std::size_t numa_nodes;
     std::size_t threads = 1;
-    bool too_many;
     bool by_core;
     std::size_t cpus_in_unit;
-    std::size_t units;
-    std::size_t numa_nodes;
+    std::size_t units_in_numa_node;
 };
-
-// A count of ranks that fills the NUMA nodes evenly, with no rank across another's.
-std::size_t ranks_that_fit(const plan& wanted) {
-    const std::size_t in_numa_node = wanted.units / wanted.numa_nodes;
-    if (wanted.threads <= in_numa_node)
-        return in_numa_node / wanted.threads * wanted.numa_nodes;
-    return wanted.numa_nodes /
-           ((wanted.threads + in_numa_node - 1) / std::max<std::size_t>(in_numa_node, 1));
-}
 
 std::string options_for(const plan& wanted, launcher started_by) {
     const char* unit = wanted.by_core ? "core" : "hwthread";
-    // Blocks of equal size that start where NUMA nodes start.
-    const std::size_t in_numa_node = wanted.units / wanted.numa_nodes;
-    const bool within = wanted.fits_numa_nodes();
-    const std::size_t share = within ? in_numa_node / wanted.ranks_in_numa_node()
-                                     : wanted.numa_nodes / wanted.ranks * in_numa_node;
+    const bool within = wanted.within_numa_nodes();
+    const std::size_t units = within ? wanted.threads : wanted.block();
     switch (started_by) {
     case launcher::open_mpi:
         return fmt::format("{}--map-by {}:PE={} --bind-to {}",
                            wanted.by_core ? "" : "--use-hwthread-cpus ", within ? "numa" : "slot",
-                           within ? wanted.threads : share, unit);
+                           units, unit);
     case launcher::hydra:
-        return fmt::format("-bind-to {}:{}", unit, share);
+        return fmt::format("{}-bind-to {}:{}", within ? "-map-by numa " : "", unit, units);
     case launcher::slurm:
         return fmt::format("--cpus-per-task={} --cpu-bind={} --distribution=block:block",
-                           share * wanted.cpus_in_unit, wanted.by_core ? "cores" : "threads");
+                           wanted.block() * wanted.cpus_in_unit,
+                           wanted.by_core ? "cores" : "threads");
     default:
         return fmt::format("each rank bound to {} of its own, spread evenly over the NUMA nodes",
                            counted(wanted.threads, wanted.by_core ? "core" : "CPU"));
@@ -72,17 +86,22 @@ std::string options_for(const plan& wanted, launcher started_by) {
 
 std::string remedy_for(const node_state& node, launcher started_by) {
     plan wanted(node);
-    const std::size_t fitting = ranks_that_fit(wanted);
-    if (fitting == 0)
+    const std::size_t asked = wanted.ranks;
+    const std::size_t most = wanted.most_ranks();
+    if (most == 0)
         return fmt::format(
             "Give each rank at most {}, or ask for more cores",
-            counted(std::max<std::size_t>(wanted.units / wanted.ranks, 1), "thread"));
-    if (wanted.ranks <= fitting)
+            counted(at_least_1(wanted.units_in_numa_node * wanted.numa_nodes / asked), "thread"));
+
+    wanted.ranks = std::min(asked, most);
+    // Slurm deals out cores by socket, and knows no NUMA nodes to take turns among.
+    while (started_by == launcher::slurm && !wanted.blocks_fit())
+        --wanted.ranks;
+    if (wanted.ranks == asked)
         return "Launch with " + options_for(wanted, started_by);
-    wanted.ranks = fitting;
     return fmt::format("Use {}{} on each node, with {}",
-                       wanted.threads > 1 ? "fewer threads, or " : "", counted(fitting, "rank"),
-                       options_for(wanted, started_by));
+                       asked > most && wanted.threads > 1 ? "fewer threads, or " : "",
+                       counted(wanted.ranks, "rank"), options_for(wanted, started_by));
 }
 
 } // namespace hwsplit::opal

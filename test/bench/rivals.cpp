@@ -5,6 +5,8 @@
 
 #include <hwloc.h>
 
+#include <thread>
+
 namespace bench {
 namespace {
 
@@ -73,6 +75,24 @@ void print(const std::string& name, double ours, const char* rival_name, double 
                     rival_name, theirs, theirs / ours);
 }
 
+// Ranks that spin while they wait would take an emulator's time from those still at work.
+template <class Body>
+double slowest_among_sleepers(Body body) {
+    const auto greatest = [](double value) {
+        MPI_Request request = MPI_REQUEST_NULL;
+        MPI_Iallreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD, &request);
+        for (int done = 0; done == 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE))
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        return value;
+    };
+    // The ranks share a host, and so a clock.
+    using seconds = std::chrono::duration<double>;
+    const seconds now = std::chrono::steady_clock::now().time_since_epoch();
+    std::this_thread::sleep_until(std::chrono::time_point<std::chrono::steady_clock, seconds>(
+        seconds(greatest(now.count()) + 0.3)));
+    return greatest(microseconds_of(body));
+}
+
 rival by_type(decltype(&MPI_Comm_split_type) split_type, int type, MPI_Info info = MPI_INFO_NULL) {
     return [=](MPI_Comm parent, MPI_Comm* result) { split_type(parent, type, 0, info, result); };
 }
@@ -83,12 +103,12 @@ void first_call(bool ours_first) {
     double ours = 0;
     double theirs = 0;
     hwloc_topology_t topology = nullptr;
-    slowest([] {});
+    slowest_among_sleepers([] {});
     for (const bool our_turn : {ours_first, !ours_first})
         if (our_turn)
-            ours = slowest(query);
+            ours = slowest_among_sleepers(query);
         else
-            theirs = slowest([&] { topology = default_discovery(); });
+            theirs = slowest_among_sleepers([&] { topology = default_discovery(); });
     hwloc_topology_destroy(topology);
     if (is_rank_0())
         std::printf("%f %f\n", ours, theirs);

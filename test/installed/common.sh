@@ -4,13 +4,13 @@
 . "${BASH_SOURCE[0]%/*}/../common.sh"
 
 stage=$build_dir/test/stage
-examples=$source_dir/examples
+export examples=$source_dir/examples
 export LD_LIBRARY_PATH=$stage$libdir${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 export PYTHONPATH=$stage$pythondir PYTHONDONTWRITEBYTECODE=1 PATH=$stage$bindir:$PATH
 cd "$scratch" || exit
 
 staged_pkg_config() {
-    PKG_CONFIG_PATH=$stage$libdir/pkgconfig pkg-config --define-variable=libdir="$stage$libdir" \
+    PKG_CONFIG_PATH=$stage$libdir/pkgconfig command pkg-config --define-variable=libdir="$stage$libdir" \
         --define-variable=includedir="$stage$includedir" "$@"
 }
 
