@@ -16,6 +16,14 @@
 namespace hwsplit::opal {
 namespace {
 
+std::optional<unsigned> number_in(const char* variable) {
+    const std::string_view text = environment(variable);
+    unsigned number = 0;
+    if (std::from_chars(text.begin(), text.end(), number).ec != std::errc())
+        return std::nullopt;
+    return number;
+}
+
 std::optional<loaded_library> running_client() {
     for (loaded_library& library : loaded_library::named("libpmix")) {
         const auto initialized = PMIX_FUNCTION(library, PMIx_Initialized);
@@ -96,10 +104,12 @@ hwloc_topology_t shared_copy(const loaded_library& client) {
     return static_cast<hwloc_topology_t>(copy.topology);
 }
 
-// Open MPI's daemons answer this query. Another launcher might leave it waiting.
+// Open MPI's daemons answer this query; another launcher might leave it waiting. The answer takes
+// longer than a discovery until the ranks are many enough to contend for /sys.
 std::string queried_xml(const loaded_library& client) {
+    constexpr unsigned few_ranks = 16;
     const auto ask = PMIX_FUNCTION(client, PMIx_Query_info);
-    if (ask == nullptr || environment("OMPI_COMM_WORLD_LOCAL_RANK").empty())
+    if (ask == nullptr || number_in("OMPI_COMM_WORLD_LOCAL_SIZE").value_or(0) <= few_ranks)
         return {};
     std::string key = PMIX_HWLOC_XML_V2;
     std::array<char*, 2> keys{key.data(), nullptr};
@@ -129,12 +139,11 @@ std::optional<topology> launcher_topology() try {
 
 std::vector<std::string> launcher_process_sets() {
     const auto client = running_client();
-    const std::string_view rank_text = environment("PMIX_RANK");
-    pmix_rank_t rank = 0;
-    if (!client || std::from_chars(rank_text.begin(), rank_text.end(), rank).ec != std::errc())
+    const auto rank = number_in("PMIX_RANK");
+    if (!client || !rank)
         return {};
     // Not PMIX_PSET_NAME, for which Open MPI 5 gives every rank the set of the first program.
-    std::istringstream list(get_text(*client, PMIX_PSET_NAMES, rank, PMIX_IMMEDIATE));
+    std::istringstream list(get_text(*client, PMIX_PSET_NAMES, *rank, PMIX_IMMEDIATE));
     list.exceptions(std::ios::badbit);
     std::vector<std::string> names;
     for (std::string name; std::getline(list, name, ',');)
