@@ -29,13 +29,11 @@ owned_comm part_sides(MPI_Comm parent, const owned_comm& joined) {
     if (remote_count == 0)
         return {};
 
-    // Open MPI orders an intersection by its second group, so the first member is searched for.
-    int remote_leader = -1;
-    for (int found = MPI_UNDEFINED; found == MPI_UNDEFINED;) {
-        ++remote_leader;
-        check(PMPI_Group_translate_ranks(members.get(), 1, &remote_leader, remote_members.get(),
-                                         &found));
-    }
+    // Each side is led by its first member.
+    const int first = 0;
+    int remote_leader = 0;
+    check(
+        PMPI_Group_translate_ranks(remote_members.get(), 1, &first, members.get(), &remote_leader));
     owned_comm side;
     owned_comm bridged;
     check_handled(MPI_Comm_split(joined.get(), remote_leader == 0 ? 1 : 0, 0, side.out()));
