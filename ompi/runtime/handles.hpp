@@ -23,7 +23,7 @@ public:
     }
     ~owned() {
         if (*this)
-            Kind::free(handle_);
+            Kind::dispose(handle_);
     }
 
     explicit operator bool() const { return handle_ != Kind::null(); }
@@ -39,12 +39,12 @@ private:
 // MPICH's handles are all int, so the type of a handle cannot tell its kind.
 struct comm_kind {
     static MPI_Comm null() { return MPI_COMM_NULL; }
-    static void free(MPI_Comm& comm) { MPI_Comm_free(&comm); }
+    static void dispose(MPI_Comm& comm) { MPI_Comm_free(&comm); }
 };
 
 struct group_kind {
     static MPI_Group null() { return MPI_GROUP_NULL; }
-    static void free(MPI_Group& group) {
+    static void dispose(MPI_Group& group) {
         if (group != MPI_GROUP_EMPTY)
             MPI_Group_free(&group);
     }
@@ -52,12 +52,12 @@ struct group_kind {
 
 struct info_kind {
     static MPI_Info null() { return MPI_INFO_NULL; }
-    static void free(MPI_Info& info) { PMPI_Info_free(&info); }
+    static void dispose(MPI_Info& info) { PMPI_Info_free(&info); }
 };
 
 struct errhandler_kind {
     static MPI_Errhandler null() { return MPI_ERRHANDLER_NULL; }
-    static void free(MPI_Errhandler& handler) { PMPI_Errhandler_free(&handler); }
+    static void dispose(MPI_Errhandler& handler) { PMPI_Errhandler_free(&handler); }
 };
 
 using owned_comm = owned<comm_kind>;

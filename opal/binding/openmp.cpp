@@ -60,7 +60,7 @@ std::shared_ptr<const survey> current_survey() {
         if (*known && (*known)->generation == generation)
             return *known;
     }
-    const auto fresh = std::make_shared<const survey>(survey{generation, find_runtimes()});
+    auto fresh = std::make_shared<const survey>(survey{generation, find_runtimes()});
     auto outdated = fresh;
     const std::lock_guard lock(mutex);
     known->swap(outdated);

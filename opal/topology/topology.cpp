@@ -12,9 +12,11 @@ topology::topology(std::vector<part> parts) {
     narrowest_first.reserve(parts.size());
     for (part& each : parts) {
         each.complete_cpus |= each.cpus;
-        if (each.complete_cpus.size() < 0 || each.complete_cpus.last() >= cpu_limit)
+        // An endless set has no size.
+        const int size = each.complete_cpus.size();
+        if (size < 0 || each.complete_cpus.last() >= cpu_limit)
             throw unreadable("the topology has CPU numbers past " + std::to_string(cpu_limit - 1));
-        narrowest_first.emplace_back(each.complete_cpus.size(), &each);
+        narrowest_first.emplace_back(size, &each);
     }
     std::sort(narrowest_first.begin(), narrowest_first.end());
 

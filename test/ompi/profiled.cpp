@@ -23,11 +23,13 @@ std::vector<std::string> calls_in(const std::function<void()>& body) {
 
 } // namespace
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses.
 #define WRAP(name, next, parameters, arguments)                                                    \
     extern "C" [[gnu::visibility("default")]] int name parameters {                                \
         note(#name);                                                                               \
         return (next)arguments;                                                                    \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 #define NEXT(name) reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name))
 

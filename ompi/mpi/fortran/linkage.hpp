@@ -5,6 +5,7 @@
 
 #include "ompi/base/base.hpp"
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are declarators.
 #define FORTRAN_ALIAS(name, target)                                                                \
     extern "C" [[gnu::weak, gnu::visibility("default"), gnu::alias(#target)]] decltype(target) name;
 
@@ -12,6 +13,7 @@
     extern "C" [[gnu::visibility("default")]] void name##_ parameters;                             \
     FORTRAN_ALIAS(name##_f08_, name##_)                                                            \
     void name##_ parameters
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace hwsplit::fortran {
 
