@@ -19,7 +19,11 @@ AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
     [AC_MSG_RESULT([no])
      AC_MSG_ERROR([found `$CXX --version | sed 1q`, but hwsplit needs gcc 11 or clang 15, or later.
 Install one (Debian: g++; enterprise Linux: gcc-toolset-12) and pass CXX=its-name.])])
-AX_CXX_COMPILE_STDCXX([20], [ext], [mandatory])
+CXX="$CXX -std=gnu++20"
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <ranges>
+    static_assert(__cpp_lib_ranges);]])], [],
+    [AC_MSG_ERROR([$CXX $CXXFLAGS lacks C++20's library.
+Remove any older -std from CXXFLAGS; with clang, install the libstdc++ of gcc 11 or later.])])
 
 WARNING_FLAGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion"
 AS_IF([test "$enable_werror" = yes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])

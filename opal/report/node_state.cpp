@@ -5,7 +5,7 @@
 namespace hwsplit::opal {
 namespace {
 
-constexpr std::size_t nobody = -1;
+constexpr auto nobody = static_cast<std::size_t>(-1);
 
 // Gives each thread an instance of its own, by augmenting paths. Where a search fails, the ranks
 // that it reached hold all that they can use, and it is not enough.
