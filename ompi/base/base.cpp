@@ -60,6 +60,14 @@ bool is_another_release([[maybe_unused]] std::string_view version) {
 #endif
 }
 
+const char* library_of_each_release() noexcept {
+#ifdef OPEN_MPI
+    return "libopen-pal";
+#else
+    return nullptr;
+#endif
+}
+
 bool world_is_active() noexcept {
     int initialized = 0;
     int finalized = 0;

@@ -20,6 +20,9 @@ bool knows_resource(std::string_view value) noexcept;
 // name, but other features.
 bool is_another_release(std::string_view version);
 
+// The start of the name of a library that each release has its own of, if there is such a one.
+const char* library_of_each_release() noexcept;
+
 // Between MPI_Init and MPI_Finalize.
 bool world_is_active() noexcept;
 

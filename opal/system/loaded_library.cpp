@@ -38,6 +38,11 @@ std::vector<loaded_library> loaded_library::named(std::string_view stem) {
     return libraries;
 }
 
+const char* loaded_library::path() const {
+    link_map* entry = nullptr;
+    return dlinfo(handle_.get(), RTLD_DI_LINKMAP, &entry) == 0 ? entry->l_name : "";
+}
+
 unsigned long long loaded_library::generation() {
     unsigned long long changes = 0;
     dl_iterate_phdr(

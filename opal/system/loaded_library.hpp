@@ -17,6 +17,8 @@ public:
     // A number that changes whenever a library is loaded or unloaded.
     static unsigned long long generation();
 
+    const char* path() const;
+
     // From this library or one that it needs; null if neither has it.
     template <class Function>
     Function* find(const char* symbol) const {

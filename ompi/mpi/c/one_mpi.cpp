@@ -32,12 +32,12 @@ std::string name_of(version_function* mpi) {
     return version + " (" + file.dli_fname + ")";
 }
 
-void stop(version_function* other) {
+void stop(const std::string& other) {
     std::fprintf(
         stderr,
         "hwsplit: libhwsplit-mpi was built for %s, but this program uses %s. Build hwsplit "
         "with that MPI's wrapper as MPICC.\n",
-        HWSPLIT_BASE_MPI, name_of(other).c_str());
+        HWSPLIT_BASE_MPI, other.c_str());
     _exit(1);
 }
 
@@ -48,9 +48,15 @@ void stop(version_function* other) {
         return;
     for (const loaded_library& library : loaded_library::named("libmpi"))
         if (auto* const other = mpi_of(library); other != nullptr && other != own)
-            stop(other);
+            stop(name_of(other));
     if (hwsplit::ompi::base::is_another_release(name_of(own)))
-        stop(own);
+        stop(name_of(own));
+    // A Fortran program needs its MPI only indirectly, so the layer's may have been loaded in its
+    // place.
+    if (const char* stem = hwsplit::ompi::base::library_of_each_release())
+        if (const auto copies = loaded_library::named(stem); copies.size() > 1)
+            stop(std::string("parts of two releases, ") + copies[0].path() + " and " +
+                 copies[1].path());
 }
 
 } // namespace
