@@ -23,11 +23,18 @@ static inline int hwsplit_gpu_error(MPI_Comm comm, const char* runtime, const ch
     static int code = MPI_ERR_OTHER;
     char text[MPI_MAX_ERROR_STRING];
     int own_class = 0;
+    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
     snprintf(text, sizeof text, "hwsplit: this rank has no usable %s device: %s", runtime, cause);
     if (code == MPI_ERR_OTHER && MPI_Add_error_class(&own_class) == MPI_SUCCESS)
         MPI_Add_error_code(own_class, &code);
     if (code != MPI_ERR_OTHER)
         MPI_Add_error_string(code, text);
+    /* Open MPI can lose its own report of a fatal error as the job ends. */
+    if (MPI_Comm_get_errhandler(comm, &handler) == MPI_SUCCESS) {
+        if (handler == MPI_ERRORS_ARE_FATAL)
+            fprintf(stderr, "%s\n", text);
+        MPI_Errhandler_free(&handler);
+    }
     MPI_Comm_call_errhandler(comm, code);
     return code;
 }
