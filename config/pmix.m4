@@ -14,8 +14,7 @@ HWSPLIT_OPTIONAL([pmix], [WITH_PMIX], [$with_pmix], [
     CPPFLAGS="$CPPFLAGS $HWLOC_CPPFLAGS $PMIX_CPPFLAGS"
     AC_MSG_CHECKING([for the headers of PMIx 4 or later])
     AC_COMPILE_IFELSE([AC_LANG_PROGRAM([#include <pmix.h>], [[
-        return sizeof(&PMIx_Load_topology) + sizeof(&PMIx_Query_info) + sizeof PMIX_PSET_NAMES +
-               sizeof PMIX_HWLOC_SHMEM_FILE + sizeof PMIX_HWLOC_XML_V2;]])],
+        return sizeof(&PMIx_Load_topology) + sizeof PMIX_PSET_NAMES + sizeof PMIX_HWLOC_SHMEM_FILE;]])],
         [AC_MSG_RESULT([yes])],
         [AC_MSG_RESULT([no])
          problem="there is no usable pmix.h of PMIx 4 or later (Debian: libpmix-dev)"])

@@ -24,9 +24,11 @@ opal_libopal_la_SOURCES = \
     opal/grouping/explanation.hpp \
     opal/grouping/grouping.cpp \
     opal/grouping/grouping.hpp \
-    opal/launcher/launcher.hpp \
+    opal/launcher/pmix.hpp \
     opal/launcher/process_set.cpp \
     opal/launcher/process_set.hpp \
+    opal/launcher/topology_copy.cpp \
+    opal/launcher/topology_copy.hpp \
     opal/system/descriptor.hpp \
     opal/system/environment.hpp \
     opal/system/loaded_library.cpp \
@@ -40,6 +42,8 @@ opal_libopal_la_SOURCES = \
     opal/topology/cpu_set.hpp \
     opal/topology/discovery.cpp \
     opal/topology/discovery.hpp \
+    opal/topology/mapped_topology.cpp \
+    opal/topology/mapped_topology.hpp \
     opal/topology/resource.cpp \
     opal/topology/resource.hpp \
     opal/topology/topology.cpp \

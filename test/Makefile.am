@@ -74,6 +74,7 @@ test_opal_units_SOURCES = \
     test/opal/binding.cpp \
     test/opal/device.cpp \
     test/opal/grouping.cpp \
+    test/opal/launcher.cpp \
     test/opal/main.cpp \
     test/opal/resource.cpp \
     test/opal/topology.cpp

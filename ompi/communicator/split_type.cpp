@@ -5,7 +5,7 @@
 #include "ompi/info/split_info.hpp"
 #include "ompi/runtime/verbose.hpp"
 #include "opal/grouping/explanation.hpp"
-#include "opal/launcher/launcher.hpp"
+#include "opal/launcher/pmix.hpp"
 #include "opal/launcher/process_set.hpp"
 #include "opal/text/text.hpp"
 

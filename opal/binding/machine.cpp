@@ -1,6 +1,6 @@
 #include "opal/binding/machine.hpp"
 
-#include "opal/launcher/launcher.hpp"
+#include "opal/launcher/topology_copy.hpp"
 #include "opal/system/environment.hpp"
 #include "opal/system/once.hpp"
 #include "opal/topology/discovery.hpp"

@@ -1,13 +1,13 @@
-#include "opal/launcher/launcher.hpp"
+#include "opal/launcher/pmix.hpp"
 
 #include "opal/system/environment.hpp"
 #include "opal/system/loaded_library.hpp"
-#include "opal/topology/discovery.hpp"
 
 #include <pmix.h>
-#include <unistd.h>
 
 #include <charconv>
+#include <optional>
+#include <span>
 #include <sstream>
 
 // PMIx is neither linked nor initialised here: a second client would fight with the MPI's.
@@ -79,62 +79,24 @@ std::string get_text(const loaded_library& client, const char* key, pmix_rank_t 
     return take_text(*value);
 }
 
-// A launcher inside a cgroup drops the CPUs and the memory outside it from its copy.
-std::optional<topology> if_whole(hwloc_topology_t copy) {
-    const hwloc_obj* const root = hwloc_get_root_obj(copy);
-    if (hwloc_bitmap_isequal(root->cpuset, root->complete_cpuset) == 0 ||
-        hwloc_bitmap_isequal(root->nodeset, root->complete_nodeset) == 0 ||
-        hwloc_bitmap_weight(root->cpuset) != sysconf(_SC_NPROCESSORS_ONLN))
-        return std::nullopt;
-    return topology_of(copy);
-}
+} // namespace
 
-// Open MPI 5 maps one copy into every rank. Where none is offered, PMIx_Load_topology would
-// discover the node, moving the thread as it goes.
-hwloc_topology_t shared_copy(const loaded_library& client) {
-    const auto load = PMIX_FUNCTION(client, PMIx_Load_topology);
-    const bool same_hwloc = PMIX_FUNCTION(client, hwloc_topology_init) == &hwloc_topology_init;
+// Where no copy is offered, PMIx_Load_topology would discover the node, moving the thread as it
+// goes.
+hwloc_topology_t pmix_topology() {
+    const auto client = running_client();
+    if (!client)
+        return nullptr;
+    const auto load = PMIX_FUNCTION(*client, PMIx_Load_topology);
+    const bool same_hwloc = PMIX_FUNCTION(*client, hwloc_topology_init) == &hwloc_topology_init;
     if (load == nullptr || !same_hwloc ||
-        get_text(client, PMIX_HWLOC_SHMEM_FILE, PMIX_RANK_WILDCARD, PMIX_OPTIONAL).empty())
+        get_text(*client, PMIX_HWLOC_SHMEM_FILE, PMIX_RANK_WILDCARD, PMIX_OPTIONAL).empty())
         return nullptr;
     // PMIx keeps both the name of the source and the topology.
     static pmix_topology_t copy{};
     if (copy.topology == nullptr && load(&copy) != PMIX_SUCCESS)
         return nullptr;
     return static_cast<hwloc_topology_t>(copy.topology);
-}
-
-// Open MPI's daemons answer this query; another launcher might leave it waiting. The answer takes
-// longer than a discovery until the ranks are many enough to contend for /sys.
-std::string queried_xml(const loaded_library& client) {
-    constexpr unsigned few_ranks = 16;
-    const auto ask = PMIX_FUNCTION(client, PMIx_Query_info);
-    if (ask == nullptr || number_in("OMPI_COMM_WORLD_LOCAL_SIZE").value_or(0) <= few_ranks)
-        return {};
-    std::string key = PMIX_HWLOC_XML_V2;
-    std::array<char*, 2> keys{key.data(), nullptr};
-    pmix_query_t query{keys.data(), nullptr, 0};
-    pmix_info_t* answers = nullptr;
-    std::size_t count = 0;
-    if (ask(&query, 1, &answers, &count) != PMIX_SUCCESS)
-        return {};
-    const block<pmix_info_t> owner(answers);
-    return count > 0 ? take_text(answers->value) : "";
-}
-
-} // namespace
-
-std::optional<topology> launcher_topology() try {
-    const auto client = running_client();
-    if (!client)
-        return std::nullopt;
-    if (hwloc_topology_t copy = shared_copy(*client))
-        return if_whole(copy);
-    if (const std::string xml = queried_xml(*client); !xml.empty())
-        return if_whole(hwloc_view::from_xml(xml, detail::cpus).get());
-    return std::nullopt;
-} catch (const unreadable&) {
-    return std::nullopt;
 }
 
 std::vector<std::string> launcher_process_sets() {

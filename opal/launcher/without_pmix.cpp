@@ -1,10 +1,10 @@
-// A build without PMIx learns nothing from the launcher.
-#include "opal/launcher/launcher.hpp"
+// A build without PMIx has no client to ask.
+#include "opal/launcher/pmix.hpp"
 
 namespace hwsplit::opal {
 
-std::optional<topology> launcher_topology() {
-    return std::nullopt;
+hwloc_topology_t pmix_topology() {
+    return nullptr;
 }
 
 std::vector<std::string> launcher_process_sets() {

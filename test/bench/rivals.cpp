@@ -102,14 +102,17 @@ rival by_type(decltype(&MPI_Comm_split_type) split_type, int type, MPI_Info info
 void first_call(bool ours_first) {
     double ours = 0;
     double theirs = 0;
-    hwloc_topology_t topology = nullptr;
     slowest_among_sleepers([] {});
-    for (const bool our_turn : {ours_first, !ours_first})
-        if (our_turn)
+    for (const bool our_turn : {ours_first, !ours_first}) {
+        if (our_turn) {
             ours = slowest_among_sleepers(query);
-        else
-            theirs = slowest_among_sleepers([&] { topology = default_discovery(); });
-    hwloc_topology_destroy(topology);
+            continue;
+        }
+        hwloc_topology_t topology = nullptr;
+        theirs = slowest_among_sleepers([&] { topology = default_discovery(); });
+        // While it lives, hwloc's plugins stay loaded, which would shorten hwsplit's turn.
+        hwloc_topology_destroy(topology);
+    }
     if (is_rank_0())
         std::printf("%f %f\n", ours, theirs);
 }

@@ -1,0 +1,100 @@
+#include "opal/launcher/topology_copy.hpp"
+#include "test/support/machines.hpp"
+#include "test/support/suite.hpp"
+
+#include <fcntl.h>
+#include <hwloc/shmem.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+using namespace hwsplit::opal;
+
+namespace {
+
+const long online_cpus = sysconf(_SC_NPROCESSORS_ONLN);
+
+// A launcher's directory, with a copy that has what no real machine does: an L5 cache for each CPU.
+class launcher {
+public:
+    explicit launcher(long cpus = online_cpus) {
+        EXPECT(mkdtemp(directory_.data()) != nullptr);
+        setenv("PMIX_SERVER_TMPDIR", directory_.c_str(), 1);
+        const auto source = test::load_synthetic("l5:" + std::to_string(cpus) + " pu:1");
+        EXPECT_EQ(hwloc_shmem_topology_get_length(source.get(), &length, 0), 0);
+        file = open((directory_ + "/hwloc.sm").c_str(), O_RDWR | O_CREAT, 0600);
+
+        // The middle of a wide gap, which later mappings will not reach.
+        constexpr std::size_t gap = 1 << 30;
+        void* const room = mmap(nullptr, gap, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        address = static_cast<char*>(room) + gap / 2;
+        munmap(room, gap);
+        EXPECT_EQ(hwloc_shmem_topology_write(source.get(), file, 0, address, length, 0), 0);
+    }
+    launcher(const launcher&) = delete;
+    launcher& operator=(const launcher&) = delete;
+    ~launcher() {
+        close(file);
+        std::filesystem::remove_all(directory_);
+    }
+
+    int file = -1;
+    char* address = nullptr;
+    std::size_t length = 0;
+
+private:
+    std::string directory_ = std::filesystem::temp_directory_path() / "launcher.XXXXXX";
+};
+
+} // namespace
+
+TEST(a_whole_copy_is_used_and_its_address_is_given_back) {
+    const launcher whole;
+    for (int round = 0; round < 2; ++round) {
+        const auto copy = launcher_topology();
+        EXPECT_EQ(copy ? std::ssize(copy->instances(resource::l5_cache)) : 0, online_cpus);
+    }
+}
+
+TEST(a_copy_with_other_cpus_than_the_machine_is_not_used) {
+    const launcher larger(online_cpus + 1);
+    EXPECT(!launcher_topology());
+}
+
+TEST(a_copy_in_another_format_or_of_another_hwloc_is_not_used) {
+    // The format's version, the topology's offset, the length, and hwloc's ABI number.
+    for (const off_t offset : {0, 4, 16, 24}) {
+        const launcher altered;
+        EXPECT_EQ(pwrite(altered.file, "\x7f", 1, offset), 1);
+        EXPECT(!launcher_topology());
+    }
+}
+
+TEST(a_truncated_copy_is_not_used) {
+    for (const off_t size : {0, 10, 4096}) {
+        const launcher cut;
+        EXPECT_EQ(ftruncate(cut.file, size), 0);
+        EXPECT(!launcher_topology());
+    }
+}
+
+TEST(a_copy_that_others_could_have_written_is_not_used) {
+    const launcher open_to_all;
+    EXPECT_EQ(fchmod(open_to_all.file, 0666), 0);
+    EXPECT(!launcher_topology());
+    const launcher foreign;
+    if (fchown(foreign.file, geteuid() + 1, getegid()) != 0)
+        return test::skip("only root can give a file away");
+    EXPECT(!launcher_topology());
+}
+
+TEST(memory_at_the_copys_address_is_left_alone) {
+    const launcher crowded_out;
+    EXPECT(mmap(crowded_out.address, crowded_out.length, PROT_READ | PROT_WRITE,
+                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == crowded_out.address);
+    *crowded_out.address = 'x';
+    EXPECT(!launcher_topology());
+    EXPECT_EQ(*crowded_out.address, 'x');
+}
