@@ -8,7 +8,7 @@
 
 namespace hwsplit::opal {
 
-// The launcher's topology as the client has mapped it, or null. PMIx owns it.
+// The launcher's topology as the client holds it, or null. PMIx owns it.
 hwloc_topology_t pmix_topology();
 
 // The names of the launcher's process sets that this process belongs to.

@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstring>
+#include <fstream>
 
 using namespace test;
 
@@ -35,6 +36,14 @@ std::vector<model_rank> real_job() {
         job.push_back({host, each.mask});
     }
     return job;
+}
+
+long reads_so_far() {
+    std::ifstream counts("/proc/thread-self/io");
+    long count = -1;
+    for (std::string name; name != "syscr:" && counts >> name >> count;) {
+    }
+    return count;
 }
 
 void expect_the_models_groups() {
@@ -66,6 +75,17 @@ void expect_the_models_groups() {
 }
 
 } // namespace
+
+// A discovery reads dozens of files even on one CPU.
+TEST(the_first_call_takes_the_launchers_topology) {
+    if (setting("HWSPLIT_TEST_LAUNCHER_SHARES", 0) == 0)
+        return skip("no launcher's topology is expected here");
+    const long before = reads_so_far();
+    if (before < 0)
+        return skip("the kernel does not count reads");
+    EXPECT(!query().empty());
+    EXPECT(reads_so_far() - before < 15);
+}
 
 TEST(the_groups_are_the_models) {
     expect_the_models_groups();

@@ -19,10 +19,13 @@ const long online_cpus = sysconf(_SC_NPROCESSORS_ONLN);
 // A launcher's directory, with a copy that has what no real machine does: an L5 cache for each CPU.
 class launcher {
 public:
-    explicit launcher(long cpus = online_cpus) {
+    explicit launcher(long cpus = online_cpus, const char* release = HWLOC_VERSION) {
         EXPECT(mkdtemp(directory_.data()) != nullptr);
-        setenv("PMIX_SERVER_TMPDIR", directory_.c_str(), 1);
+        setenv("OMPI_MCA_orte_jobfam_session_dir", directory_.c_str(), 1);
         const auto source = test::load_synthetic("l5:" + std::to_string(cpus) + " pu:1");
+        hwloc_obj_t root = hwloc_get_root_obj(source.get());
+        root->infos_count = 0;
+        EXPECT_EQ(hwloc_obj_add_info(root, "hwlocVersion", release), 0);
         EXPECT_EQ(hwloc_shmem_topology_get_length(source.get(), &length, 0), 0);
         file = open((directory_ + "/hwloc.sm").c_str(), O_RDWR | O_CREAT, 0600);
 
@@ -63,7 +66,12 @@ TEST(a_copy_with_other_cpus_than_the_machine_is_not_used) {
     EXPECT(!launcher_topology());
 }
 
-TEST(a_copy_in_another_format_or_of_another_hwloc_is_not_used) {
+TEST(a_copy_from_another_release_of_hwloc_is_not_used) {
+    const launcher older(online_cpus, "2.0.1");
+    EXPECT(!launcher_topology());
+}
+
+TEST(a_copy_in_another_format_or_of_another_abi_is_not_used) {
     // The format's version, the topology's offset, the length, and hwloc's ABI number.
     for (const off_t offset : {0, 4, 16, 24}) {
         const launcher altered;
