@@ -34,7 +34,6 @@ mapped_topology::mapped_topology(const std::string& path) {
         head.length != static_cast<std::uint64_t>(status.st_size))
         return;
 
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the writer chose the address.
     void* const wanted = reinterpret_cast<void*>(head.address);
     void* const start = mmap(wanted, head.length, PROT_READ, MAP_SHARED, file.get(), 0);
     if (start == MAP_FAILED)
