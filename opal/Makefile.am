@@ -66,6 +66,7 @@ opal_libreport_la_SOURCES = \
     opal/report/findings.hpp \
     opal/report/folding.cpp \
     opal/report/folding.hpp \
+    opal/report/format.hpp \
     opal/report/likeness.cpp \
     opal/report/likeness.hpp \
     opal/report/node_map.cpp \

@@ -1,8 +1,7 @@
 #include "opal/report/folding.hpp"
 
+#include "opal/report/format.hpp"
 #include "opal/text/text.hpp"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

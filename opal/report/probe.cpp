@@ -2,9 +2,9 @@
 
 #include "opal/binding/binding.hpp"
 #include "opal/device/locality.hpp"
+#include "opal/report/format.hpp"
 #include "opal/system/environment.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,8 +1,7 @@
 #include "opal/report/remedy.hpp"
 
 #include "opal/report/folding.hpp"
-
-#include <fmt/format.h>
+#include "opal/report/format.hpp"
 
 #include <algorithm>
 

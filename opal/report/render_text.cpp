@@ -1,11 +1,9 @@
 #include "opal/report/render.hpp"
 
 #include "opal/report/folding.hpp"
+#include "opal/report/format.hpp"
 #include "opal/report/node_map.hpp"
 #include "opal/text/text.hpp"
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
