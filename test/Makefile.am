@@ -147,7 +147,7 @@ check-differential:
 check-packaging: all
 	$(abs_srcdir)/test/packaging $(PARTS)
 check-sanitizers:
-	$(abs_srcdir)/test/sanitize address
+	$(abs_srcdir)/test/sanitize address $(OPTIONS)
 	$(abs_srcdir)/test/sanitize thread
 check-valgrind:
 	$(MAKE) check TESTS=
