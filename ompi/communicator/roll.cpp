@@ -6,6 +6,8 @@
 
 namespace hwsplit::ompi {
 
+static_assert(sizeof(opal::claim) + sizeof(opal::scratch) <= 64, "the limit in docs/limits.md");
+
 roll::roll(MPI_Comm comm, int size, const opal::claim& own) {
     const auto ranks = static_cast<std::size_t>(size);
     if (ranks <= stack_ranks) {
@@ -25,7 +27,7 @@ roll::roll(MPI_Comm comm, int size, const opal::claim& own) {
 
 bool roll::needs_every_claim(MPI_Comm comm, std::size_t size, const opal::claim& own) {
     heap_claims_.reset(new (std::nothrow) opal::claim[size]);
-    heap_room_.reset(new (std::nothrow) int[size]);
+    heap_room_.reset(new (std::nothrow) opal::scratch[size]);
     const bool only_forwards =
         own.how == opal::rule::delegated && own.subject == 0 && (own.traits & opal::hinted) == 0;
 

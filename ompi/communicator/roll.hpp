@@ -1,7 +1,7 @@
 // The first collective step of every call: each rank learns every rank's claim.
 #pragma once
 
-#include "opal/grouping/claim.hpp"
+#include "opal/grouping/grouping.hpp"
 
 #include <mpi.h>
 
@@ -27,17 +27,17 @@ public:
     std::span<const opal::claim> claims() const { return claims_; }
 
     // Scratch space, with an entry for each claim.
-    std::span<int> room() const { return room_; }
+    std::span<opal::scratch> room() const { return room_; }
 
 private:
     bool needs_every_claim(MPI_Comm comm, std::size_t size, const opal::claim& own);
 
     std::array<opal::claim, stack_ranks> stack_claims_;
-    std::array<int, stack_ranks> stack_room_;
+    std::array<opal::scratch, stack_ranks> stack_room_;
     std::unique_ptr<opal::claim[]> heap_claims_;
-    std::unique_ptr<int[]> heap_room_;
+    std::unique_ptr<opal::scratch[]> heap_room_;
     std::span<opal::claim> claims_;
-    std::span<int> room_;
+    std::span<opal::scratch> room_;
 };
 
 } // namespace hwsplit::ompi

@@ -1,6 +1,7 @@
 #include "opal/grouping/grouping.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace hwsplit::opal {
 
@@ -103,9 +104,9 @@ std::optional<group_id> grouping::group_of(std::size_t rank) const noexcept {
     return group_id{node_of(own), own.subject, where};
 }
 
-bool grouping::all_alone(std::span<int> room) const noexcept {
-    const auto group = [&](int rank) { return group_of(static_cast<std::size_t>(rank)); };
-    const auto together = [&](int left, int right) { return group(left) == group(right); };
+bool grouping::all_alone(std::span<scratch> room) const noexcept {
+    const auto group = [&](scratch rank) { return group_of(static_cast<std::size_t>(rank)); };
+    const auto together = [&](scratch left, scratch right) { return group(left) == group(right); };
     auto end = room.begin();
     for (int rank = 0; rank < static_cast<int>(claims_.size()); ++rank) {
         if (!group(rank))
@@ -115,25 +116,29 @@ bool grouping::all_alone(std::span<int> room) const noexcept {
             return false;
         *end++ = rank;
     }
-    std::sort(room.begin(), end, [&](int left, int right) { return group(left) < group(right); });
+    std::sort(room.begin(), end,
+              [&](scratch left, scratch right) { return group(left) < group(right); });
     return std::adjacent_find(room.begin(), end, together) == end;
 }
 
-std::span<int> grouping::members(std::size_t rank, std::span<int> room) const noexcept {
+std::span<int> grouping::members(std::size_t rank, std::span<scratch> room) const noexcept {
+    // A key above its rank sorts as one number, without a cache miss in the claims at each step.
     const auto group = group_of(rank);
-    std::size_t count = 0;
+    auto end = room.begin();
     for (std::size_t other = 0; group && other < claims_.size(); ++other)
         if (group_of(other) == group)
-            room[count++] = static_cast<int>(other);
+            *end++ = scratch{claims_[other].key} << 32 | static_cast<scratch>(other);
+    if (!std::is_sorted(room.begin(), end))
+        std::sort(room.begin(), end);
 
-    const std::span<int> found = room.first(count);
-    const auto earlier = [&](int left, int right) {
-        return std::pair(claims_[static_cast<std::size_t>(left)].key, left) <
-               std::pair(claims_[static_cast<std::size_t>(right)].key, right);
-    };
-    if (!std::is_sorted(found.begin(), found.end(), earlier))
-        std::sort(found.begin(), found.end(), earlier);
-    return found;
+    // The ranks overwrite entries that were already read.
+    const std::span ranks(reinterpret_cast<int*>(room.data()),
+                          static_cast<std::size_t>(end - room.begin()));
+    for (std::size_t index = 0; index < ranks.size(); ++index) {
+        const int member = static_cast<int>(room[index]);
+        std::memcpy(&ranks[index], &member, sizeof member);
+    }
+    return ranks;
 }
 
 } // namespace hwsplit::opal

@@ -19,6 +19,9 @@ struct group_id {
     auto operator<=>(const group_id&) const = default;
 };
 
+// Working space for one rank.
+using scratch = std::int64_t;
+
 // Depends on the claims alone, so all ranks reach the same groups even if their topologies differ.
 // Nothing here allocates or throws: other ranks are waiting.
 class grouping {
@@ -41,10 +44,10 @@ public:
     std::optional<group_id> group_of(std::size_t rank) const noexcept;
 
     // Whether no two ranks share a group. `room` has an entry for each claim.
-    bool all_alone(std::span<int> room) const noexcept;
+    bool all_alone(std::span<scratch> room) const noexcept;
 
     // The group of `rank`, by key and then by rank, in `room`, which has an entry for each claim.
-    std::span<int> members(std::size_t rank, std::span<int> room) const noexcept;
+    std::span<int> members(std::size_t rank, std::span<scratch> room) const noexcept;
 
 private:
     void object(dispute cause, std::size_t rank);

@@ -33,7 +33,7 @@ long private_bytes() {
 void time_grouping(std::size_t ranks) {
     std::mt19937 random(1);
     std::vector<claim> claims(ranks);
-    std::vector<int> room(ranks);
+    std::vector<scratch> room(ranks);
     const auto time = [&](const char* name) {
         print_time("grouping " + std::to_string(ranks) + " ranks, " + name,
                    [&] { grouping(claims).members(ranks / 2, room); });

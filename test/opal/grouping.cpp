@@ -3,13 +3,15 @@
 #include "test/support/machines.hpp"
 #include "test/support/suite.hpp"
 
+#include <climits>
+
 using namespace hwsplit::opal;
 using test::model_rank;
 
 namespace {
 
 std::vector<int> members(const std::vector<claim>& claims, int rank) {
-    std::vector<int> room(claims.size());
+    std::vector<scratch> room(claims.size());
     const auto found = grouping(claims).members(static_cast<std::size_t>(rank), room);
     return {found.begin(), found.end()};
 }
@@ -70,7 +72,7 @@ struct trial {
             if (own.binding && !own.undefined)
                 EXPECT_EQ(layout.enclosing(type, binding_of(own)) != nullptr, !group.empty());
         }
-        std::vector<int> room(claims.size());
+        std::vector<scratch> room(claims.size());
         EXPECT_EQ(grouping(claims).all_alone(room), all_alone);
     }
 
@@ -135,6 +137,13 @@ TEST(nodes_differ_by_name_or_boot_id_in_any_of_64_bits) {
     const std::vector claims{on_node(1, 1), on_node(1 | top, 1), on_node(1, 1 | top),
                              on_node(1, 1)};
     EXPECT_EQ(members(claims, 0), std::vector{0, 3});
+}
+
+TEST(keys_of_any_sign_and_size_order_a_group_and_ranks_break_ties) {
+    std::vector<claim> claims;
+    for (const int key : {INT_MAX, -1, 0, INT_MIN, -1, 1, INT_MAX})
+        claims.emplace_back(on_node(1, 1)).key = key;
+    EXPECT_EQ(members(claims, 0), std::vector{3, 1, 4, 2, 5, 0, 6});
 }
 
 TEST(one_rank_without_a_boot_id_leaves_only_the_names) {
