@@ -85,6 +85,15 @@ bool self_can_stand_in() noexcept {
     return level != MPI_THREAD_MULTIPLE;
 }
 
+// Open MPI 5's han component then builds sub-communicators. It leaves nonblocking calls alone.
+bool first_blocking_collective_is_slow() noexcept {
+#ifdef OPEN_MPI
+    return OMPI_MAJOR_VERSION >= 5;
+#else
+    return false;
+#endif
+}
+
 // MPI 4 allows infos at any time, for the sake of sessions. An older MPI aborts.
 bool can_create_info() noexcept {
     return BASE_HAS_SESSIONS != 0 || world_is_active();

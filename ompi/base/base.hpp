@@ -29,6 +29,9 @@ bool world_is_active() noexcept;
 // Whether a child of MPI_COMM_SELF can be made now, and serve as a child of any parent.
 bool self_can_stand_in() noexcept;
 
+// Whether a communicator's first blocking collective across hosts takes as long as several splits.
+bool first_blocking_collective_is_slow() noexcept;
+
 bool can_create_info() noexcept;
 
 // MPI_Info_c2f, at any time. Only if the MPI has Fortran handles.

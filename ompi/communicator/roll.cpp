@@ -1,12 +1,48 @@
 #include "ompi/communicator/roll.hpp"
 
+#include "ompi/base/base.hpp"
 #include "ompi/runtime/error.hpp"
 
+#include <cstring>
 #include <new>
 
 namespace hwsplit::ompi {
+namespace {
 
 static_assert(sizeof(opal::claim) + sizeof(opal::scratch) <= 64, "the limit in docs/limits.md");
+
+void reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
+    const auto length = static_cast<int>(count);
+    if (base::first_blocking_collective_is_slow()) {
+        MPI_Request pending = MPI_REQUEST_NULL;
+        check_handled(PMPI_Iallreduce(MPI_IN_PLACE, values, length, type, op, comm, &pending));
+        check_handled(PMPI_Wait(&pending, MPI_STATUS_IGNORE));
+    } else {
+        check_handled(PMPI_Allreduce(MPI_IN_PLACE, values, length, type, op, comm));
+    }
+}
+
+// MPI_Iallgather would send to every rank, so a reduction stands in for it. Each of its steps
+// carries every claim, which pays only while they fit a short message. Two ranks need no steps.
+bool gathers_by_reduction(std::size_t ranks) {
+    constexpr std::size_t most_ranks = 1024;
+    return base::first_blocking_collective_is_slow() && ranks > 2 && ranks <= most_ranks;
+}
+
+void gather(const opal::claim& own, std::span<opal::claim> all, MPI_Comm comm) {
+    if (gathers_by_reduction(all.size())) {
+        int rank = 0;
+        check_handled(PMPI_Comm_rank(comm, &rank));
+        std::memset(all.data(), 0, all.size_bytes());
+        all[static_cast<std::size_t>(rank)] = own;
+        reduce(all.data(), all.size_bytes(), MPI_BYTE, MPI_BOR, comm);
+    } else {
+        check_handled(
+            PMPI_Allgather(&own, sizeof own, MPI_BYTE, all.data(), sizeof own, MPI_BYTE, comm));
+    }
+}
+
+} // namespace
 
 roll::roll(MPI_Comm comm, int size, const opal::claim& own) {
     const auto ranks = static_cast<std::size_t>(size);
@@ -21,8 +57,7 @@ roll::roll(MPI_Comm comm, int size, const opal::claim& own) {
         claims_[0] = own;
         return;
     }
-    check_handled(
-        PMPI_Allgather(&own, sizeof own, MPI_BYTE, claims_.data(), sizeof own, MPI_BYTE, comm));
+    gather(own, claims_, comm);
 }
 
 bool roll::needs_every_claim(MPI_Comm comm, std::size_t size, const opal::claim& own) {
@@ -34,7 +69,7 @@ bool roll::needs_every_claim(MPI_Comm comm, std::size_t size, const opal::claim&
     // The greatest complement is the complement of the least.
     std::array<int, 4> votes{heap_claims_ && heap_room_ ? 0 : 1, only_forwards ? 0 : 1,
                              own.operation, ~own.operation};
-    check_handled(PMPI_Allreduce(MPI_IN_PLACE, votes.data(), votes.size(), MPI_INT, MPI_MAX, comm));
+    reduce(votes.data(), votes.size(), MPI_INT, MPI_MAX, comm);
     const auto [some_lack_room, some_do_more, greatest, least_complement] = votes;
     if (some_do_more == 0 && greatest == ~least_complement)
         return false;

@@ -44,6 +44,10 @@ WRAP(MPI_Comm_split, PMPI_Comm_split, (MPI_Comm comm, int colour, int key, MPI_C
 WRAP(PMPI_Allreduce, NEXT(PMPI_Allreduce),
      (const void* in, void* out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm),
      (in, out, count, type, op, comm))
+WRAP(PMPI_Iallreduce, NEXT(PMPI_Iallreduce),
+     (const void* in, void* out, int count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,
+      MPI_Request* request),
+     (in, out, count, type, op, comm, request))
 WRAP(PMPI_Allgather, NEXT(PMPI_Allgather),
      (const void* in, int in_count, MPI_Datatype in_type, void* out, int out_count,
       MPI_Datatype out_type, MPI_Comm comm),
@@ -52,6 +56,15 @@ WRAP(PMPI_Allgather, NEXT(PMPI_Allgather),
 using namespace test;
 using calls = std::vector<std::string>;
 
+// On Open MPI 5, a blocking collective would triple the time of a split across hosts.
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION >= 5
+constexpr const char* gather = "PMPI_Iallreduce";
+constexpr const char* reduction = "PMPI_Iallreduce";
+#else
+constexpr const char* gather = "PMPI_Allgather";
+constexpr const char* reduction = "PMPI_Allreduce";
+#endif
+
 TEST(the_wrappers_end_in_the_layer_and_a_query_is_local) {
     keys answer;
     EXPECT_EQ(calls_in([&] { answer = query(); }), calls{"MPI_Get_hw_resource_info"});
@@ -59,9 +72,9 @@ TEST(the_wrappers_end_in_the_layer_and_a_query_is_local) {
 }
 
 TEST(a_split_is_one_gather_and_one_visible_constructor) {
-    calls expected{"MPI_Comm_split_type", "PMPI_Allgather", "MPI_Comm_create"};
+    calls expected{"MPI_Comm_split_type", gather, "MPI_Comm_create"};
     if (size > 128)
-        expected.insert(expected.begin() + 1, "PMPI_Allreduce");
+        expected.insert(expected.begin() + 1, reduction);
     for (const int hosts : {1, 3})
         for (const int type : {int{MPI_COMM_TYPE_HW_GUIDED}, int{MPI_COMM_TYPE_HW_UNGUIDED}}) {
             pretend_host(std::to_string(rank % hosts));
@@ -77,6 +90,6 @@ TEST(a_split_is_one_gather_and_one_visible_constructor) {
 TEST(the_bases_split_costs_one_step_more) {
     MPI_Comm result = MPI_COMM_NULL;
     EXPECT_EQ(calls_in([&] { result = split(MPI_COMM_TYPE_SHARED, {}); }),
-              calls{"MPI_Comm_split_type", size > 128 ? "PMPI_Allreduce" : "PMPI_Allgather"});
+              calls{"MPI_Comm_split_type", size > 128 ? reduction : gather});
     consume(result);
 }
