@@ -1,12 +1,25 @@
 #include "ompi/communicator/collect.hpp"
 
+#include "ompi/base/base.hpp"
+
 #include <limits>
 
 namespace hwsplit::ompi {
 
+void reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
+    const auto length = static_cast<int>(count);
+    if (base::first_blocking_collective_is_slow()) {
+        MPI_Request pending = MPI_REQUEST_NULL;
+        check_handled(PMPI_Iallreduce(MPI_IN_PLACE, values, length, type, op, comm, &pending));
+        check_handled(PMPI_Wait(&pending, MPI_STATUS_IGNORE));
+    } else {
+        check_handled(PMPI_Allreduce(MPI_IN_PLACE, values, length, type, op, comm));
+    }
+}
+
 void agree(MPI_Comm comm, const std::exception_ptr& fault) {
     int code = fault ? code_of(fault) : MPI_SUCCESS;
-    check_handled(PMPI_Allreduce(MPI_IN_PLACE, &code, 1, MPI_INT, MPI_MAX, comm));
+    reduce(&code, 1, MPI_INT, MPI_MAX, comm);
     if (fault)
         std::rethrow_exception(fault);
     if (code != MPI_SUCCESS)
@@ -19,7 +32,7 @@ collection::collection(MPI_Comm comm, std::span<const std::byte> own) {
     check_handled(PMPI_Comm_rank(comm, &rank));
     check_handled(PMPI_Comm_size(comm, &ranks));
     auto total = static_cast<long long>(own.size());
-    check_handled(PMPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_LONG_LONG, MPI_SUM, comm));
+    reduce(&total, 1, MPI_LONG_LONG, MPI_SUM, comm);
     if (total > std::numeric_limits<int>::max())
         throw mpi_error(MPI_ERR_COUNT, "the ranks have more than 2 GiB to tell rank 0");
     together(comm, [&] {

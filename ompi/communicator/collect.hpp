@@ -8,6 +8,9 @@
 
 namespace hwsplit::ompi {
 
+// Collective. Every rank gets the result in `values`, by whichever call is quicker on this MPI.
+void reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op op, MPI_Comm comm);
+
 // Collective. Throws on every rank if `fault` is set on any.
 void agree(MPI_Comm comm, const std::exception_ptr& fault);
 

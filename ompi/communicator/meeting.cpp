@@ -64,7 +64,7 @@ void assembly::require_intra() const {
 }
 
 meeting::meeting(const assembly& ranks, const request& own)
-    : ranks_(ranks), own_(own), roll_(ranks.everyone(), ranks.size(), own.claim),
+    : ranks_(ranks), own_(own), roll_(ranks.everyone(), ranks.rank(), ranks.size(), own.claim),
       groups_(roll_.claims()) {
     if (own.fault)
         std::rethrow_exception(own.fault);

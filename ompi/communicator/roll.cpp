@@ -1,6 +1,7 @@
 #include "ompi/communicator/roll.hpp"
 
 #include "ompi/base/base.hpp"
+#include "ompi/communicator/collect.hpp"
 #include "ompi/runtime/error.hpp"
 
 #include <cstring>
@@ -11,28 +12,16 @@ namespace {
 
 static_assert(sizeof(opal::claim) + sizeof(opal::scratch) <= 64, "the limit in docs/limits.md");
 
-void reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
-    const auto length = static_cast<int>(count);
-    if (base::first_blocking_collective_is_slow()) {
-        MPI_Request pending = MPI_REQUEST_NULL;
-        check_handled(PMPI_Iallreduce(MPI_IN_PLACE, values, length, type, op, comm, &pending));
-        check_handled(PMPI_Wait(&pending, MPI_STATUS_IGNORE));
-    } else {
-        check_handled(PMPI_Allreduce(MPI_IN_PLACE, values, length, type, op, comm));
-    }
-}
-
 // MPI_Iallgather would send to every rank, so a reduction stands in for it. Each of its steps
-// carries every claim, which pays only while they fit a short message. Two ranks need no steps.
+// carries every claim, which pays only while they fit a short message. Two ranks swap theirs
+// faster in a blocking gather.
 bool gathers_by_reduction(std::size_t ranks) {
     constexpr std::size_t most_ranks = 1024;
     return base::first_blocking_collective_is_slow() && ranks > 2 && ranks <= most_ranks;
 }
 
-void gather(const opal::claim& own, std::span<opal::claim> all, MPI_Comm comm) {
+void gather(const opal::claim& own, int rank, std::span<opal::claim> all, MPI_Comm comm) {
     if (gathers_by_reduction(all.size())) {
-        int rank = 0;
-        check_handled(PMPI_Comm_rank(comm, &rank));
         std::memset(all.data(), 0, all.size_bytes());
         all[static_cast<std::size_t>(rank)] = own;
         reduce(all.data(), all.size_bytes(), MPI_BYTE, MPI_BOR, comm);
@@ -44,7 +33,7 @@ void gather(const opal::claim& own, std::span<opal::claim> all, MPI_Comm comm) {
 
 } // namespace
 
-roll::roll(MPI_Comm comm, int size, const opal::claim& own) {
+roll::roll(MPI_Comm comm, int rank, int size, const opal::claim& own) {
     const auto ranks = static_cast<std::size_t>(size);
     if (ranks <= stack_ranks) {
         claims_ = std::span(stack_claims_).first(ranks);
@@ -57,7 +46,7 @@ roll::roll(MPI_Comm comm, int size, const opal::claim& own) {
         claims_[0] = own;
         return;
     }
-    gather(own, claims_, comm);
+    gather(own, rank, claims_, comm);
 }
 
 bool roll::needs_every_claim(MPI_Comm comm, std::size_t size, const opal::claim& own) {

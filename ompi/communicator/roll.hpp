@@ -17,7 +17,7 @@ public:
     // ranks first agree that they all have room.
     static constexpr std::size_t stack_ranks = 128;
 
-    roll(MPI_Comm comm, int size, const opal::claim& own);
+    roll(MPI_Comm comm, int rank, int size, const opal::claim& own);
     roll(const roll&) = delete;
     roll& operator=(const roll&) = delete;
     ~roll() = default;
