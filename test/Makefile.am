@@ -77,7 +77,8 @@ test_opal_units_SOURCES = \
     test/opal/launcher.cpp \
     test/opal/main.cpp \
     test/opal/resource.cpp \
-    test/opal/topology.cpp
+    test/opal/topology.cpp \
+    test/opal/view.hpp
 
 if WITH_TOOL
 check_PROGRAMS += test/opal/report/units

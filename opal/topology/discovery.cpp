@@ -86,14 +86,6 @@ hwloc_view hwloc_view::from_xml_file(const std::string& path, detail wanted) {
     return view;
 }
 
-hwloc_view hwloc_view::from_xml(const std::string& text, detail wanted) {
-    hwloc_view view(wanted);
-    const auto size = static_cast<int>(text.size() + 1);
-    view.load(hwloc_topology_set_xmlbuffer(view.get(), text.c_str(), size) == 0,
-              "the topology's XML");
-    return view;
-}
-
 hwloc_view hwloc_view::from_synthetic(const std::string& description, unsigned long flags) {
     hwloc_view view(detail::cpus, flags);
     view.load(hwloc_topology_set_synthetic(view.get(), description.c_str()) == 0,

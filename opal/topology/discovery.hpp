@@ -19,7 +19,6 @@ public:
     // What HWLOC_SYNTHETIC or HWLOC_XMLFILE describes, else this node.
     static hwloc_view discover(detail wanted);
     static hwloc_view from_xml_file(const std::string& path, detail wanted);
-    static hwloc_view from_xml(const std::string& text, detail wanted);
     static hwloc_view from_synthetic(const std::string& description, unsigned long flags = 0);
 
     hwloc_topology_t get() const { return handle_.get(); }

@@ -1,5 +1,6 @@
 #include "opal/device/assignment.hpp"
 #include "opal/device/balance.hpp"
+#include "test/opal/view.hpp"
 #include "test/support/machines.hpp"
 #include "test/support/suite.hpp"
 
@@ -14,7 +15,7 @@ namespace {
 
 struct node {
     explicit node(const std::string& xml = test::usual_machine())
-        : view(hwloc_view::from_xml(xml, detail::cpus_and_pci)), localities(view.get()) {}
+        : view(test::view_of(xml, detail::cpus_and_pci)), localities(view.get()) {}
 
     applicant rank(const std::string& binding, const lists& names) const {
         std::vector<device> devices(names.size());

@@ -1,5 +1,6 @@
 #include "opal/grouping/grouping.hpp"
 #include "opal/topology/discovery.hpp"
+#include "test/opal/view.hpp"
 #include "test/support/machines.hpp"
 #include "test/support/suite.hpp"
 
@@ -23,7 +24,7 @@ claim on_node(std::uint64_t name, std::uint64_t boot) {
 // One machine, as the product and as the model see it.
 struct trial {
     explicit trial(const std::string& xml)
-        : layout(topology_of(hwloc_view::from_xml(xml, detail::cpus).get())),
+        : layout(topology_of(test::view_of(xml, detail::cpus).get())),
           expected(test::load_xml(xml).get()) {}
 
     static cpu_set binding_of(const model_rank& rank) {

@@ -4,6 +4,7 @@
 #include "opal/report/probe.hpp"
 #include "opal/report/render.hpp"
 #include "opal/topology/discovery.hpp"
+#include "test/opal/view.hpp"
 #include "test/support/machines.hpp"
 #include "test/support/suite.hpp"
 
@@ -13,7 +14,7 @@ using namespace hwsplit::opal;
 using lists = std::vector<std::string>;
 
 inline hardware machine_of(const std::string& xml) {
-    const auto view = hwloc_view::from_xml(xml, detail::cpus_and_pci);
+    const auto view = view_of(xml, detail::cpus_and_pci);
     return {topology_of(view.get()), peripherals_of(view.get())};
 }
 
