@@ -1,4 +1,8 @@
 TEST_EXTENSIONS = .test
+# Jobs have timeouts of their own. This one fails a test that hangs anywhere else.
+test_limit = 15m
+LOG_COMPILER = timeout --foreground --verbose --kill-after=10 $(test_limit)
+TEST_LOG_COMPILER = $(LOG_COMPILER)
 EXTRA_DIST += $(test_scripts) test/common.sh test/fake-ssh test/launch \
     test/ompi/libhwsplit.exports test/ompi/libhwsplit-mpi.exports \
     test/installed/common.sh test/installed/binding.cpp test/installed/binding.F90 \
@@ -142,9 +146,11 @@ EXTRA_DIST += test/fuzz/parsers.cpp test/fuzz/run test/packaging test/sanitize
     coverage fuzz
 
 check-conditions:
-	HWSPLIT_TEST_ALL=1 $(MAKE) check TESTS='$(filter test/conditions/%,$(test_scripts))'
+	HWSPLIT_TEST_ALL=1 $(MAKE) check test_limit=3h \
+	    TESTS='$(filter test/conditions/%,$(test_scripts))'
 check-differential:
-	HWSPLIT_TEST_SEEDS=100 HWSPLIT_TEST_STEPS=1000 $(MAKE) check TESTS=test/ompi/differential.test
+	HWSPLIT_TEST_SEEDS=100 HWSPLIT_TEST_STEPS=1000 $(MAKE) check test_limit=3h \
+	    TESTS=test/ompi/differential.test
 check-packaging: all
 	$(abs_srcdir)/test/packaging $(PARTS)
 check-sanitizers:
