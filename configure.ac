@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([hwsplit], [0.1.0])
+AC_INIT([hwsplit], [0.2.0])
 AC_CONFIG_SRCDIR([ompi/include/hwsplit.h])
 AC_CONFIG_AUX_DIR([config/generated])
 AC_CONFIG_MACRO_DIRS([config/generated config])
@@ -29,6 +29,7 @@ HWSPLIT_TOOL
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test $have_check = yes])
 
+AC_CONFIG_LINKS([ompi/include/hwsplit/resource.hpp:opal/topology/resource_table.hpp])
 AC_CONFIG_FILES([
     Makefile
     ompi/include/hwsplit/config.h

@@ -1,5 +1,5 @@
 # No page has an MPI_ name, which would overwrite the MPI's own.
-man_sources = \
+man_sources += \
     docs/man/hwsplit.1.in \
     docs/man/hwsplit.7.in \
     docs/man/hwsplit_comm_leaders.3.in \

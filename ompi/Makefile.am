@@ -1,8 +1,3 @@
-include_HEADERS = ompi/include/hwsplit.h ompi/include/hwsplit.hpp
-pkginclude_HEADERS = ompi/include/hwsplit/cuda.h ompi/include/hwsplit/gpu_runtime.h \
-    ompi/include/hwsplit/hip.h
-nodist_pkginclude_HEADERS = ompi/include/hwsplit/config.h
-
 noinst_LTLIBRARIES += ompi/libbase.la ompi/libompi.la
 ompi_libbase_la_CPPFLAGS = $(ompi_cppflags)
 ompi_libbase_la_SOURCES = ompi/base/base.cpp ompi/base/base.hpp
@@ -34,27 +29,3 @@ ompi_libompi_la_SOURCES = \
     ompi/runtime/error.hpp \
     ompi/runtime/handles.hpp \
     ompi/runtime/verbose.hpp
-
-# The scripts hide the standard library's templates, which ignore -fvisibility. The libraries stay
-# loaded, since MPI_Finalize calls back into them.
-library_flags = -version-info 0:0:0 -Wl,-z,nodelete
-EXTRA_DIST += ompi/mpi/libhwsplit.map ompi/mpi/libhwsplit-mpi.map
-
-lib_LTLIBRARIES += libhwsplit.la
-libhwsplit_la_CPPFLAGS = $(ompi_cppflags)
-libhwsplit_la_LDFLAGS = $(library_flags) -Wl,--version-script=$(srcdir)/ompi/mpi/libhwsplit.map
-libhwsplit_la_LIBADD = ompi/libompi.la $(MPI_LIBS)
-libhwsplit_la_SOURCES = ompi/mpi/c/hwsplit.cpp ompi/report/report.hpp
-
-if SHARED
-overlaydir = $(pkgincludedir)/overlay
-nodist_overlay_HEADERS = ompi/include/hwsplit/overlay/mpi.h
-
-lib_LTLIBRARIES += libhwsplit-mpi.la
-libhwsplit_mpi_la_CPPFLAGS = $(ompi_cppflags)
-libhwsplit_mpi_la_LDFLAGS = $(library_flags) -shared \
-    -Wl,--version-script=$(srcdir)/ompi/mpi/libhwsplit-mpi.map
-libhwsplit_mpi_la_LIBADD = ompi/libbase.la libhwsplit.la $(MPI_LIBS)
-libhwsplit_mpi_la_SOURCES = ompi/mpi/c/one_mpi.cpp ompi/mpi/c/standard.cpp \
-    opal/system/loaded_library.cpp
-endif

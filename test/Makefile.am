@@ -4,36 +4,14 @@ test_limit = 15m
 LOG_COMPILER = timeout --foreground --verbose --kill-after=10 $(test_limit)
 TEST_LOG_COMPILER = $(LOG_COMPILER)
 EXTRA_DIST += $(test_scripts) test/common.sh test/fake-ssh test/launch \
-    test/ompi/libhwsplit.exports test/ompi/libhwsplit-mpi.exports \
-    test/installed/common.sh test/installed/binding.cpp test/installed/binding.F90 \
-    test/installed/binding.py test/installed/fake_gpus.c test/installed/openmp.c \
-    test/opal/report/version-1.json test/opal/report/version-1.txt
+    test/installed/common.sh
 
-test_scripts = \
+test_scripts += \
     test/conditions/cgroups.test \
-    test/conditions/container.test \
     test/conditions/levels.test \
-    test/conditions/remedies.test \
-    test/conditions/slurm.test \
-    test/conditions/spawn.test \
     test/installed/c.test \
     test/installed/cmake.test \
-    test/installed/cxx.test \
-    test/installed/fortran.test \
-    test/installed/gpu.test \
-    test/installed/manual.test \
-    test/installed/openmp.test \
-    test/installed/preload.test \
-    test/installed/python.test \
-    test/installed/tool.test \
-    test/ompi/behaviour.test \
-    test/ompi/differential.test \
-    test/ompi/exports.test \
-    test/ompi/faults.test \
-    test/ompi/hosts.test \
-    test/ompi/large.test \
-    test/ompi/lifetime.test \
-    test/ompi/real.test
+    test/installed/manual.test
 
 # The overlay comes before the MPI's own headers, and the layer before its library.
 program_cppflags = -Iompi/include/hwsplit/overlay $(ompi_cppflags)
@@ -69,71 +47,9 @@ test_libsupport_la_SOURCES = \
     test/support/suite.cpp \
     test/support/suite.hpp
 
-check_PROGRAMS += test/opal/units
-TESTS += test/opal/units
-test_opal_units_CPPFLAGS = $(test_libsupport_la_CPPFLAGS)
-test_opal_units_LDADD = test/libsupport.la opal/libopal.la
-test_opal_units_LDFLAGS = $(program_flags)
-test_opal_units_SOURCES = \
-    test/opal/binding.cpp \
-    test/opal/device.cpp \
-    test/opal/grouping.cpp \
-    test/opal/launcher.cpp \
-    test/opal/main.cpp \
-    test/opal/resource.cpp \
-    test/opal/topology.cpp \
-    test/opal/view.hpp
-
-if WITH_TOOL
-check_PROGRAMS += test/opal/report/units
-TESTS += test/opal/report/units
-endif
-test_opal_report_units_CPPFLAGS = $(test_libsupport_la_CPPFLAGS)
-test_opal_report_units_LDADD = opal/libreport.la $(test_opal_units_LDADD)
-test_opal_report_units_LDFLAGS = $(program_flags)
-test_opal_report_units_SOURCES = \
-    test/opal/main.cpp \
-    test/opal/report/findings.cpp \
-    test/opal/report/jobs.hpp \
-    test/opal/report/rendering.cpp \
-    test/opal/report/snapshot.cpp
-
 if SHARED
-check_PROGRAMS += test/conditions/spawned test/ompi/jobs test/ompi/lifetime
 TESTS += $(test_scripts)
 endif
-test_ompi_jobs_CPPFLAGS = $(program_cppflags) $(CHECK_CFLAGS)
-test_ompi_jobs_LDADD = test/libsupport.la $(program_libs)
-test_ompi_jobs_LDFLAGS = $(program_flags)
-test_ompi_jobs_SOURCES = \
-    test/ompi/after_the_split.cpp \
-    test/ompi/allocation.cpp \
-    test/ompi/as_launched.cpp \
-    test/ompi/differential.cpp \
-    test/ompi/faults.cpp \
-    test/ompi/job.cpp \
-    test/ompi/job.hpp \
-    test/ompi/large.cpp \
-    test/ompi/leaks.cpp \
-    test/ompi/main.cpp \
-    test/ompi/mistakes.cpp \
-    test/ompi/mixed_nodes.cpp \
-    test/ompi/new_communicator.cpp \
-    test/ompi/process_sets.cpp \
-    test/ompi/profiled.cpp \
-    test/ompi/query.cpp \
-    test/ompi/splits.cpp \
-    test/ompi/threads.cpp
-
-test_conditions_spawned_CPPFLAGS = $(program_cppflags)
-test_conditions_spawned_LDADD = $(program_libs)
-test_conditions_spawned_LDFLAGS = $(program_flags)
-test_conditions_spawned_SOURCES = test/conditions/spawned.cpp
-
-test_ompi_lifetime_CPPFLAGS = $(program_cppflags)
-test_ompi_lifetime_LDADD = $(program_libs)
-test_ompi_lifetime_LDFLAGS = $(program_flags)
-test_ompi_lifetime_SOURCES = test/ompi/lifetime.cpp
 else
 check-local:
 	@echo 'make check needs Check 0.13 or later (Debian: check). Install it and configure again.' >&2

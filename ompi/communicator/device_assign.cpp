@@ -27,43 +27,40 @@ std::vector<opal::device> parse_devices(int count, const char* const* names) {
 }
 
 // A rank that cannot tell where it or its devices are is equally far from all, and still gets one.
-opal::applicant measure(std::span<const opal::device> devices) {
-    static const opal::device_map no_localities;
+opal::rank_devices measure(std::span<const opal::device> devices) {
     const opal::observation seen = devices.empty() ? opal::observation() : opal::observe();
     if (!seen.binding)
-        return opal::apply_for(devices, {}, no_localities);
+        return opal::measure_devices(devices, {}, nullptr);
     try {
-        return opal::apply_for(devices, *seen.binding, opal::this_machines_devices());
+        return opal::measure_devices(devices, *seen.binding, &opal::this_machines_devices());
     } catch (const opal::unreadable&) {
-        return opal::apply_for(devices, *seen.binding, no_localities);
+        return opal::measure_devices(devices, *seen.binding, nullptr);
     }
 }
 
-std::vector<std::byte> packed(const opal::applicant& own) {
+std::vector<std::byte> packed(const opal::rank_devices& own) {
     const auto cpu = std::as_bytes(std::span(&own.lowest_cpu, 1));
-    const auto candidates = std::as_bytes(std::span(own.candidates));
-    std::vector<std::byte> bytes(cpu.size() + candidates.size());
-    std::copy(candidates.begin(), candidates.end(),
-              std::copy(cpu.begin(), cpu.end(), bytes.begin()));
+    const auto visible = std::as_bytes(std::span(own.visible));
+    std::vector<std::byte> bytes(cpu.size() + visible.size());
+    std::copy(visible.begin(), visible.end(), std::copy(cpu.begin(), cpu.end(), bytes.begin()));
     return bytes;
 }
 
-opal::applicant unpacked(std::span<const std::byte> bytes) {
-    opal::applicant one;
+opal::rank_devices unpacked(std::span<const std::byte> bytes) {
+    opal::rank_devices one;
     std::memcpy(&one.lowest_cpu, bytes.data(), sizeof one.lowest_cpu);
     const auto rest = bytes.subspan(sizeof one.lowest_cpu);
-    one.candidates.resize(rest.size() / sizeof(opal::candidate));
-    std::copy(rest.begin(), rest.end(), std::as_writable_bytes(std::span(one.candidates)).begin());
+    one.visible.resize(rest.size() / sizeof(opal::visible_device));
+    std::copy(rest.begin(), rest.end(), std::as_writable_bytes(std::span(one.visible)).begin());
     return one;
 }
 
-void explain_distance(int rank, const char* name, opal::distance away) {
-    if (away == opal::distance::local || !verbose())
+void explain_distance(int rank, const char* name, int distance) {
+    if (distance == 0 || !verbose())
         return;
-    const std::string words =
-        "got the device " + opal::in_quotes(name) + ", but is not bound within its " +
-        (away == opal::distance::far ? "package" : "local CPUs") +
-        "; bind as many ranks to each NUMA node as it has devices, as with --map-by numa";
+    const std::string words = "got the device " + opal::in_quotes(name) +
+                              ", but is not bound within its local CPUs; hwsplit plan "
+                              "--gpus 1 gives the launcher's options that would";
     explain(rank, words.c_str());
 }
 
@@ -73,26 +70,26 @@ device_choice choose_device(MPI_Comm comm, int count, const char* const* names,
                             const void* destination) {
     const assembly ranks(comm);
     ranks.require_intra();
-    opal::applicant applicant;
+    opal::rank_devices measured;
     std::vector<std::byte> application;
     const request own = prepare(assign_device, 0, [&](request& filling) {
         require_pointer(destination, "an output argument");
-        applicant = measure(parse_devices(count, names));
-        application = packed(applicant);
+        measured = measure(parse_devices(count, names));
+        application = packed(measured);
         filling.claim = opal::guided_claim(own_node(), opal::resource::machine, nullptr);
     });
     const owned_comm node = meeting(ranks, own).form_group();
 
     const collection applications(node.get(), application);
-    std::vector<opal::allotment> allotments;
+    std::vector<opal::assigned_device> assigned;
     together(node.get(), [&] {
-        std::vector<opal::applicant> applicants;
+        std::vector<opal::rank_devices> all;
         for (std::size_t rank = 0; rank < applications.size(); ++rank)
-            applicants.push_back(unpacked(applications.from(rank)));
-        allotments = opal::assign_devices(applicants);
+            all.push_back(unpacked(applications.from(rank)));
+        assigned = opal::assign_devices(all);
     });
-    opal::allotment allotted;
-    check_handled(PMPI_Scatter(allotments.data(), sizeof allotted, MPI_BYTE, &allotted,
+    opal::assigned_device allotted;
+    check_handled(PMPI_Scatter(assigned.data(), sizeof allotted, MPI_BYTE, &allotted,
                                sizeof allotted, MPI_BYTE, 0, node.get()));
 
     device_choice choice;
@@ -102,7 +99,7 @@ device_choice choose_device(MPI_Comm comm, int count, const char* const* names,
     if (served) {
         choice.position = allotted.position;
         explain_distance(ranks.rank(), names[choice.position],
-                         applicant.candidates[static_cast<std::size_t>(choice.position)].away);
+                         measured.visible[static_cast<std::size_t>(choice.position)].distance);
     } else {
         explain(ranks.rank(), "lists no device; check the job's *_VISIBLE_DEVICES");
     }

@@ -12,7 +12,7 @@ void claim_list(request& own, const char* resources) {
     const std::vector<opal::resource> types = opal::parse_resource_list(resources);
     // Everyone is in a machine, so what follows it is never reached.
     const auto seen = types[0] == opal::resource::machine ? opal::observation() : opal::observe();
-    std::array<const opal::instance*, opal::resource_count> where{};
+    std::array<const opal::instance*, opal::node_resource_count> where{};
     for (std::size_t position = 0; position < types.size(); ++position)
         where[position] = seen.enclosing(types[position]);
     own.claim = opal::fallback_claim(own_node(), types, where);

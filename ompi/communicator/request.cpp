@@ -10,7 +10,7 @@ std::string processor_name() {
 }
 
 opal::node_id own_node() {
-    return opal::this_node(processor_name());
+    return opal::this_node();
 }
 
 } // namespace hwsplit::ompi

@@ -5,6 +5,7 @@
 #include "ompi/info/split_info.hpp"
 #include "ompi/runtime/verbose.hpp"
 #include "opal/grouping/explanation.hpp"
+#include "opal/launcher/launcher.hpp"
 #include "opal/launcher/pmix.hpp"
 #include "opal/launcher/process_set.hpp"
 #include "opal/text/text.hpp"
@@ -86,7 +87,7 @@ void claim_process_set(request& own, const assembly& ranks, const std::string& v
                    "make it with MPI_Comm_create_from_group";
         });
     else if (name == "mpi://world")
-        own.claim = opal::set_claim(opal::digest("world " + opal::job_name()));
+        own.claim = opal::set_claim(opal::digest("world " + opal::this_launcher().job_name()));
     else if (name == "mpi://self")
         own.claim = opal::set_claim(opal::digest("self " + std::to_string(ranks.rank())));
     else if (const auto type = opal::find_resource(name); type && is_uri)

@@ -5,6 +5,7 @@
 #define HWSPLIT_HPP
 
 #include <hwsplit.h>
+#include <hwsplit/resource.hpp>
 
 #include <array>
 #include <initializer_list>
@@ -61,21 +62,6 @@ private:
     MPI_Comm handle_;
 };
 
-enum class resource {
-    machine,
-    package,
-    numa_node,
-    die,
-    core,
-    l5_cache,
-    l4_cache,
-    l3_cache,
-    l2_cache,
-    l1_cache,
-    pu,
-    cpu_kind
-};
-
 struct position {
     std::optional<int> index;
     int count;
@@ -88,11 +74,6 @@ struct device {
 };
 
 namespace detail {
-
-inline constexpr std::array<const char*, 12> uris{
-    "hwloc://Machine", "hwloc://Package", "hwloc://NUMANode", "hwloc://Die",
-    "hwloc://Core",    "hwloc://L5Cache", "hwloc://L4Cache",  "hwloc://L3Cache",
-    "hwloc://L2Cache", "hwloc://L1Cache", "hwloc://PU",       "hwsplit://CPUKind"};
 
 inline void check(int code) {
     if (code == MPI_SUCCESS)
@@ -150,10 +131,6 @@ struct group {
 };
 
 } // namespace detail
-
-constexpr const char* uri(resource type) {
-    return detail::uris.at(static_cast<std::size_t>(type));
-}
 
 // For each resource of this machine, whether the process is within one of them.
 inline std::map<resource, bool> hw_resource_info() {

@@ -10,13 +10,13 @@ namespace hwsplit::ompi {
 namespace {
 
 // Null for a type that gets no key.
-using answer = std::array<const char*, opal::resource_count>;
+using answer = std::array<const char*, opal::node_resource_count>;
 
 answer current_answer() {
     answer values{};
     const opal::observation seen = opal::observe();
     if (seen.binding)
-        for (const opal::resource type : opal::all_resources)
+        for (const opal::resource type : opal::node_resources)
             if (!seen.layout->instances(type).empty())
                 values[opal::index_of(type)] = seen.enclosing(type) != nullptr ? "true" : "false";
     return values;
@@ -25,7 +25,7 @@ answer current_answer() {
 owned_info info_of(const answer& values) {
     owned_info info;
     check(PMPI_Info_create(info.out()));
-    for (const opal::resource type : opal::all_resources)
+    for (const opal::resource type : opal::node_resources)
         if (const char* value = values[opal::index_of(type)])
             check(PMPI_Info_set(info.get(), opal::uri_of(type), value));
     return info;

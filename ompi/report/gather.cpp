@@ -2,8 +2,8 @@
 
 #include "ompi/communicator/collect.hpp"
 #include "ompi/communicator/meeting.hpp"
-#include "opal/report/probe.hpp"
-#include "opal/report/snapshot.hpp"
+#include "opal/placement/probe.hpp"
+#include "opal/placement/snapshot.hpp"
 #include "opal/text/text.hpp"
 
 #include <cstring>
@@ -89,7 +89,7 @@ opal::placement gather_placement(MPI_Comm comm) {
     opal::placement own;
     speakers chosen{};
     chosen.node = elect(ranks, [&](opal::claim& claim) {
-        own = opal::probe_rank(processor_name());
+        own = opal::probe_rank(opal::this_node_name());
         claim = opal::guided_claim(own_node(), opal::resource::machine, nullptr);
         return own.ranks.front().binding != opal::unknown ? 0 : 1;
     });

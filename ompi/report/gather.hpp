@@ -1,6 +1,6 @@
 #pragma once
 
-#include "opal/report/placement.hpp"
+#include "opal/placement/placement.hpp"
 
 #include <mpi.h>
 

@@ -2,8 +2,8 @@
 
 #include "ompi/communicator/collect.hpp"
 #include "ompi/report/gather.hpp"
-#include "opal/report/render.hpp"
-#include "opal/report/terminal.hpp"
+#include "opal/render/render.hpp"
+#include "opal/render/terminal.hpp"
 
 namespace hwsplit::ompi {
 

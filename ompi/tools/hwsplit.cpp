@@ -2,8 +2,9 @@
 // message appears once for the job.
 #include "ompi/report/gather.hpp"
 #include "ompi/tools/options.hpp"
-#include "opal/report/snapshot.hpp"
-#include "opal/report/terminal.hpp"
+#include "ompi/tools/subcommands.hpp"
+#include "opal/placement/snapshot.hpp"
+#include "opal/render/terminal.hpp"
 #include "opal/system/environment.hpp"
 #include "opal/system/file.hpp"
 #include "opal/text/text.hpp"
@@ -55,6 +56,12 @@ exit_status report(tool::options chosen, opal::placement job) {
 int main(int argc, char** argv) {
     // A limit on file size is then an error to report, with the temporary file removed.
     std::signal(SIGXFSZ, SIG_IGN);
+    for (const auto& [name, run] : {std::pair{"plan", &tool::run_plan},
+                                    {"bind", &tool::run_bind},
+                                    {"grid", &tool::run_grid},
+                                    {"watch", &tool::run_watch}})
+        if (argc > 1 && std::string_view(argv[1]) == name)
+            return run(argc - 1, argv + 1);
     tool::options chosen;
     std::exception_ptr mistake;
     try {

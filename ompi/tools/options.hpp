@@ -1,7 +1,7 @@
 // The command line of hwsplit(1).
 #pragma once
 
-#include "opal/report/render.hpp"
+#include "opal/render/render.hpp"
 
 namespace hwsplit::tool {
 

@@ -1,6 +1,6 @@
 #include "opal/binding/machine.hpp"
 
-#include "opal/launcher/topology_copy.hpp"
+#include "opal/launcher/launcher.hpp"
 #include "opal/system/environment.hpp"
 #include "opal/system/once.hpp"
 #include "opal/topology/discovery.hpp"
@@ -15,10 +15,10 @@ namespace {
 machine obtain_machine() {
     const bool described = topology_is_described();
     if (!described && environment("HWLOC_THISSYSTEM").empty())
-        if (auto copy = launcher_topology())
+        if (auto copy = this_launcher().topology_copy())
             return {std::move(*copy), true, std::nullopt};
 
-    const hwloc_view view = hwloc_view::discover(detail::cpus);
+    const hwloc_view view = hwloc_view::discover(contents::cpus);
     machine result{topology_of(view.get()), hwloc_topology_is_thissystem(view.get()) != 0, {}};
     // A site may keep each node's own topology in a file. Cgroups still apply to that.
     if (described && result.layout.cpus().size() != sysconf(_SC_NPROCESSORS_ONLN))

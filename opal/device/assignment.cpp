@@ -13,9 +13,9 @@ namespace {
 // Numbers a node's devices in address order. The repeats of a name are consecutive devices.
 class numbering {
 public:
-    explicit numbering(std::span<const applicant> applicants) {
-        for (const applicant& each : applicants) {
-            for (const candidate& option : each.candidates) {
+    explicit numbering(std::span<const rank_devices> ranks) {
+        for (const rank_devices& each : ranks) {
+            for (const visible_device& option : each.visible) {
                 entry& known = entries_[option.name];
                 known.repeats = std::max(known.repeats, ++known.seen);
             }
@@ -29,10 +29,10 @@ public:
 
     std::size_t count() const { return count_; }
 
-    std::vector<std::size_t> numbers(const applicant& one) {
+    std::vector<std::size_t> numbers(const rank_devices& one) {
         std::vector<std::size_t> result;
-        result.reserve(one.candidates.size());
-        for (const candidate& option : one.candidates) {
+        result.reserve(one.visible.size());
+        for (const visible_device& option : one.visible) {
             entry& known = entries_[option.name];
             result.push_back(known.first + known.seen++);
         }
@@ -48,8 +48,8 @@ private:
         std::size_t seen = 0;
     };
 
-    void forget(const applicant& one) {
-        for (const candidate& option : one.candidates)
+    void forget(const rank_devices& one) {
+        for (const visible_device& option : one.visible)
             entries_[option.name].seen = 0;
     }
 
@@ -65,34 +65,36 @@ void require_device_count(std::size_t count) {
                                     " devices to assign");
 }
 
-applicant apply_for(std::span<const device> visible, const cpu_set& binding,
-                    const device_map& localities) {
-    applicant result{binding.empty() ? cpu_limit : binding.first(), {}};
+rank_devices measure_devices(std::span<const device> visible, const cpu_set& binding,
+                             const device_map* localities) {
+    rank_devices result{binding.empty() ? cpu_limit : binding.first(), {}};
     for (const device& each : visible)
-        result.candidates.push_back({each, localities.between(binding, each.address)});
+        result.visible.push_back({each, localities != nullptr
+                                            ? distance_between(localities->layout(), binding,
+                                                               localities->local_cpus(each.address))
+                                            : cpu_limit});
     return result;
 }
 
-std::vector<allotment> assign_devices(std::span<const applicant> applicants) {
+std::vector<assigned_device> assign_devices(std::span<const rank_devices> ranks) {
     std::vector<std::pair<int, std::size_t>> by_lowest_cpu;
-    for (std::size_t rank = 0; rank < applicants.size(); ++rank)
-        if (!applicants[rank].candidates.empty())
-            by_lowest_cpu.emplace_back(applicants[rank].lowest_cpu, rank);
+    for (std::size_t rank = 0; rank < ranks.size(); ++rank)
+        if (!ranks[rank].visible.empty())
+            by_lowest_cpu.emplace_back(ranks[rank].lowest_cpu, rank);
     std::sort(by_lowest_cpu.begin(), by_lowest_cpu.end());
 
-    numbering devices(applicants);
+    numbering devices(ranks);
     std::vector<std::vector<std::size_t>> lists;
     distance_table distances;
     for (const auto& [cpu, rank] : by_lowest_cpu) {
-        const auto& list = lists.emplace_back(devices.numbers(applicants[rank]));
+        const auto& list = lists.emplace_back(devices.numbers(ranks[rank]));
         auto& row = distances.emplace_back(devices.count(), unseen);
         for (std::size_t position = 0; position < list.size(); ++position)
-            row[list[position]] =
-                static_cast<std::int8_t>(applicants[rank].candidates[position].away);
+            row[list[position]] = ranks[rank].visible[position].distance;
     }
 
-    const std::vector<std::size_t> chosen = balance(distances);
-    std::vector<allotment> result(applicants.size());
+    const std::vector<std::size_t> chosen = balance(std::move(distances));
+    std::vector<assigned_device> result(ranks.size());
     for (std::size_t turn = 0; turn < chosen.size(); ++turn) {
         const auto& list = lists[turn];
         result[by_lowest_cpu[turn].second] = {

@@ -11,19 +11,20 @@ namespace hwsplit::opal {
 // The most devices in one rank's list, and on one node.
 inline constexpr std::size_t device_limit = 512;
 
-struct candidate {
+struct visible_device {
     device name;
-    distance away = distance::far;
+    // As distance_between gives it.
+    int distance = 0;
 };
 
-struct applicant {
+struct rank_devices {
     // Of its binding; `cpu_limit` if that is unknown.
     int lowest_cpu = cpu_limit;
-    std::vector<candidate> candidates;
+    std::vector<visible_device> visible;
 };
 
 // Both are -1 for a rank that sees no device.
-struct allotment {
+struct assigned_device {
     // In the rank's own list.
     int position = -1;
     // The same for all ranks that got one device.
@@ -33,10 +34,11 @@ struct allotment {
 // Throws std::invalid_argument past the limit.
 void require_device_count(std::size_t count);
 
-applicant apply_for(std::span<const device> visible, const cpu_set& binding,
-                    const device_map& localities);
+// The binding is empty, or the map null, if it is unknown. All devices are then equally far.
+rank_devices measure_devices(std::span<const device> visible, const cpu_set& binding,
+                             const device_map* localities);
 
-// The applicants are one node's, in order of rank.
-std::vector<allotment> assign_devices(std::span<const applicant> applicants);
+// For one node's ranks, in order.
+std::vector<assigned_device> assign_devices(std::span<const rank_devices> ranks);
 
 } // namespace hwsplit::opal

@@ -1,9 +1,11 @@
 #include "opal/device/balance.hpp"
 
 #include <algorithm>
-#include <array>
+#include <cstdint>
 #include <deque>
 #include <limits>
+#include <set>
+#include <span>
 #include <utility>
 
 namespace hwsplit::opal {
@@ -17,10 +19,10 @@ constexpr cost impossible = std::numeric_limits<cost>::max() / 4;
 // keeps one fewer. The assignment is the best possible while no cycle has a negative cost.
 class flow {
 public:
-    explicit flow(const distance_table& distances)
-        : distances_(distances), pool_(distances.front().size()),
+    flow(const distance_table& distances, int farthest)
+        : distances_(distances), farthest_(farthest), pool_(distances.front().size()),
           load_weight_(farthest * static_cast<cost>(distances.size()) + 1),
-          device_of_(distances.size(), pool_), loads_(pool_), moves_(pool_ * pool_),
+          device_of_(distances.size(), pool_), loads_(pool_), moves_(pool_ * pool_ * changes()),
           cheapest_move_(pool_ * pool_, impossible) {}
 
     // Adds a rank along the cheapest path, which keeps the assignment the best possible.
@@ -41,6 +43,9 @@ public:
     const std::vector<std::size_t>& devices() const { return device_of_; }
 
 private:
+    // A move changes a distance by one of this many amounts.
+    std::size_t changes() const { return 2 * static_cast<std::size_t>(farthest_) + 1; }
+
     bool sees(std::size_t rank, std::size_t device) const {
         return distances_[rank][device] != unseen;
     }
@@ -127,16 +132,17 @@ private:
             if (!sees(rank, to))
                 continue;
             const std::size_t pair = to * pool_ + device_of_[rank];
-            auto& counts = moves_[pair];
-            counts[static_cast<std::size_t>(move_cost(rank, to) + farthest)] += change;
+            const auto counts = std::span(moves_).subspan(pair * changes(), changes());
+            counts[static_cast<std::size_t>(move_cost(rank, to) + farthest_)] += change;
             const auto least =
                 std::find_if(counts.begin(), counts.end(), [](int count) { return count > 0; }) -
                 counts.begin();
-            cheapest_move_[pair] = least <= cost{2} * farthest ? least - farthest : impossible;
+            cheapest_move_[pair] = least <= cost{2} * farthest_ ? least - farthest_ : impossible;
         }
     }
 
     const distance_table& distances_;
+    int farthest_;
     std::size_t pool_;
     // One step of squared load outweighs any total distance.
     cost load_weight_;
@@ -144,19 +150,33 @@ private:
     std::vector<std::size_t> device_of_;
     std::vector<cost> loads_;
     // For each pair of devices, how many ranks could move at each change of distance.
-    std::vector<std::array<int, 2 * farthest + 1>> moves_;
+    std::vector<int> moves_;
     std::vector<cost> cheapest_move_;
     // The paths found last: their cost from each vertex, and their next vertex.
     std::vector<cost> remaining_;
     std::vector<std::size_t> next_;
 };
 
+// Numbers the distinct distances from 0, and gives the last number.
+int renumber(distance_table& distances) {
+    std::set<int> distinct{unseen};
+    for (const auto& row : distances)
+        distinct.insert(row.begin(), row.end());
+    const std::vector<int> sorted(std::next(distinct.begin()), distinct.end());
+    for (auto& row : distances)
+        for (int& distance : row)
+            if (distance != unseen)
+                distance =
+                    static_cast<int>(std::ranges::lower_bound(sorted, distance) - sorted.begin());
+    return static_cast<int>(sorted.size()) - 1;
+}
+
 } // namespace
 
-std::vector<std::size_t> balance(const distance_table& distances) {
+std::vector<std::size_t> balance(distance_table distances) {
     if (distances.empty())
         return {};
-    flow network(distances);
+    flow network(distances, renumber(distances));
     for (std::size_t rank = 0; rank < distances.size(); ++rank)
         network.place(rank);
     for (std::size_t rank = 0; rank < distances.size(); ++rank)

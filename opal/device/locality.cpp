@@ -1,53 +1,45 @@
 #include "opal/device/locality.hpp"
 
+#include "opal/device/pci.hpp"
 #include "opal/system/once.hpp"
 
 namespace hwsplit::opal {
 
-cpu_set local_cpus(hwloc_obj_t pci_device) {
-    hwloc_obj_t above = pci_device;
-    while (above->parent != nullptr &&
-           (above->cpuset == nullptr || hwloc_bitmap_iszero(above->cpuset) != 0))
-        above = above->parent;
-    return cpu_set(above->cpuset);
-}
-
-locality::locality(const topology& layout, cpu_set local) : local_(std::move(local)) {
-    for (const instance& package : layout.instances(resource::package))
-        if (package.cpus.intersects(local_))
-            package_ |= package.cpus;
-}
-
-distance locality::from(const cpu_set& binding) const {
-    if (binding.empty())
-        return distance::far;
-    if (local_.contains(binding))
-        return distance::local;
-    return package_.contains(binding) ? distance::same_package : distance::far;
-}
-
-device_map::device_map(hwloc_topology_t source) {
-    const topology layout = topology_of(source);
-    for (hwloc_obj_t object = hwloc_get_next_pcidev(source, nullptr); object != nullptr;
-         object = hwloc_get_next_pcidev(source, object)) {
-        const auto& pci = object->attr->pcidev;
-        localities_.try_emplace({pci.domain, pci.bus, pci.dev, pci.func}, layout,
-                                local_cpus(object));
+const instance& smallest_common_instance(const topology& layout, const cpu_set& binding,
+                                         const cpu_set& local_cpus) {
+    const instance* smallest = layout.instances(resource::machine).data();
+    for (const resource type : node_resources) {
+        const instance* around = layout.enclosing(type, local_cpus);
+        if (type != resource::cpu_kind && around != nullptr && !binding.empty() &&
+            around->cpus.contains(binding) && around->cpus.size() < smallest->cpus.size())
+            smallest = around;
     }
+    return *smallest;
 }
 
-distance device_map::between(const cpu_set& binding, pci_address address) const {
-    auto found = localities_.find(address);
-    if (found == localities_.end()) {
+int distance_between(const topology& layout, const cpu_set& binding, const cpu_set& local_cpus) {
+    if (!binding.empty() && local_cpus.contains(binding))
+        return 0;
+    return smallest_common_instance(layout, binding, local_cpus).cpus.size();
+}
+
+device_map::device_map(hwloc_topology_t source) : layout_(topology_of(source)) {
+    for (pci_device& each : pci_devices(source))
+        local_cpus_.try_emplace(each.address, std::move(each.local_cpus));
+}
+
+const cpu_set& device_map::local_cpus(pci_address address) const {
+    auto found = local_cpus_.find(address);
+    if (found == local_cpus_.end()) {
         address.function = 0;
-        found = localities_.find(address);
+        found = local_cpus_.find(address);
     }
-    return found != localities_.end() ? found->second.from(binding) : distance::far;
+    return found != local_cpus_.end() ? found->second : no_cpus_;
 }
 
 const device_map& this_machines_devices() {
     static once<device_map> known;
-    return known.get([] { return device_map(hwloc_view::discover(detail::cpus_and_pci).get()); });
+    return known.get([] { return device_map(hwloc_view::discover(contents::cpus_and_pci).get()); });
 }
 
 } // namespace hwsplit::opal

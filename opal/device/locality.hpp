@@ -1,4 +1,4 @@
-// Which CPUs are near each PCI device.
+// How near a binding is to a device.
 #pragma once
 
 #include "opal/device/device.hpp"
@@ -8,33 +8,29 @@
 
 namespace hwsplit::opal {
 
-enum class distance : std::uint8_t { local, same_package, far };
+// The smallest instance that holds both sets of CPUs, or else the machine. A kind of core is not a
+// place, and takes no part.
+const instance& smallest_common_instance(const topology& layout, const cpu_set& binding,
+                                         const cpu_set& local_cpus);
 
-// The CPUs of the nearest part of the machine above a PCI device that has any.
-cpu_set local_cpus(hwloc_obj_t pci_device);
-
-class locality {
-public:
-    locality(const topology& layout, cpu_set local);
-    distance from(const cpu_set& binding) const;
-
-private:
-    cpu_set local_;
-    // All of the packages that the local CPUs are in.
-    cpu_set package_;
-};
+// 0 for a binding within the device's local CPUs, and otherwise the number of CPUs in the smallest
+// instance that holds both. An empty binding is as far as can be.
+int distance_between(const topology& layout, const cpu_set& binding, const cpu_set& local_cpus);
 
 class device_map {
 public:
-    device_map() = default;
-    // From a view with `detail::cpus_and_pci`.
+    // From a view with `contents::cpus_and_pci`.
     explicit device_map(hwloc_topology_t source);
 
-    // An unknown address takes the locality of its function 0, and failing that is far.
-    distance between(const cpu_set& binding, pci_address address) const;
+    const topology& layout() const { return layout_; }
+
+    // An unknown address takes the local CPUs of its function 0, and failing that has none.
+    const cpu_set& local_cpus(pci_address address) const;
 
 private:
-    std::map<pci_address, locality> localities_;
+    topology layout_;
+    std::map<pci_address, cpu_set> local_cpus_;
+    cpu_set no_cpus_;
 };
 
 // Discovered at the first call. Throws `unreadable`, and then tries again at the next.

@@ -7,7 +7,8 @@ namespace {
 
 // A list of resources is packed into a subject, with zero at its end.
 constexpr std::size_t entry_bits = 4;
-static_assert(resource_count < (1U << entry_bits) && (resource_count + 1) * entry_bits <= 64);
+static_assert(node_resource_count < (1U << entry_bits) &&
+              (node_resource_count + 1) * entry_bits <= 64);
 
 std::uint64_t packed(resource type, std::size_t position) {
     return std::uint64_t{index_of(type) + 1} << (position * entry_bits);
@@ -67,7 +68,7 @@ claim instance_set_claim(node_id node, resource type, const instance* where) {
 
 std::optional<resource> listed_resource(const claim& own, std::size_t position) {
     const std::uint64_t entry = (own.subject >> (position * entry_bits)) % (1U << entry_bits);
-    return entry != 0 ? std::optional(all_resources[entry - 1]) : std::nullopt;
+    return entry != 0 ? std::optional(node_resources[entry - 1]) : std::nullopt;
 }
 
 place place_in(const claim& own, resource type) {

@@ -1,7 +1,7 @@
 // What one rank tells the others in a split.
 #pragma once
 
-#include "opal/system/node_id.hpp"
+#include "opal/binding/node.hpp"
 #include "opal/topology/topology.hpp"
 
 #include <array>
@@ -54,7 +54,7 @@ struct claim {
     // Orders the members of a group.
     std::int32_t key;
     // Fallback: one for each resource but the machine. Unguided: the path. Otherwise the first.
-    std::array<place, resource_count - 1> places;
+    std::array<place, node_resource_count - 1> places;
     rule how;
     // A set of `trait`s.
     std::uint8_t traits;

@@ -11,7 +11,7 @@ struct wording {
     const char* bind_to;
 };
 
-constexpr std::array<wording, resource_count> wordings{{
+constexpr std::array<wording, node_resource_count> wordings{{
     {"machines", "core"},
     {"packages", "socket"},
     {"NUMA nodes", "numa"},

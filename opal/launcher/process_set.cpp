@@ -1,6 +1,5 @@
 #include "opal/launcher/process_set.hpp"
 
-#include "opal/system/environment.hpp"
 #include "opal/text/text.hpp"
 
 namespace hwsplit::opal {
@@ -18,13 +17,6 @@ std::optional<std::string> match_process_set(std::string_view name,
         }
     }
     return similar_count == 1 ? std::optional(*similar) : std::nullopt;
-}
-
-std::string job_name() {
-    // Hydra names no job in the environment, but it marks spawned ones.
-    return std::string(environment("PMIX_NAMESPACE"))
-        .append("/")
-        .append(environment("PMI_SPAWNED"));
 }
 
 } // namespace hwsplit::opal

@@ -13,7 +13,4 @@ namespace hwsplit::opal {
 std::optional<std::string> match_process_set(std::string_view name,
                                              std::span<const std::string> sets);
 
-// Text that tells this job's mpi://WORLD from that of a job that it spawned or was spawned by.
-std::string job_name();
-
 } // namespace hwsplit::opal

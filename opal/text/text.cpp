@@ -1,9 +1,17 @@
 #include "opal/text/text.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 
 namespace hwsplit::opal {
+namespace {
+
+char lower_case(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+} // namespace
 
 std::string_view trimmed(std::string_view text) {
     constexpr std::string_view spaces = " \t\r\n\v\f";
@@ -15,10 +23,19 @@ std::string_view trimmed(std::string_view text) {
 
 std::string folded(std::string_view text) {
     std::string result(trimmed(text));
-    for (char& letter : result)
-        if (letter >= 'A' && letter <= 'Z')
-            letter = static_cast<char>(letter - 'A' + 'a');
+    std::ranges::transform(result, result.begin(), lower_case);
     return result;
+}
+
+bool equal_but_for_case(std::string_view left, std::string_view right) noexcept {
+    return std::ranges::equal(left, right, {}, lower_case, lower_case);
+}
+
+std::vector<std::string_view> split_at(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (std::size_t start = 0; start <= text.size(); start += parts.back().size() + 1)
+        parts.push_back(text.substr(start, text.find(separator, start) - start));
+    return parts;
 }
 
 std::string printable(std::string_view text) {

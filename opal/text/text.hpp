@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace hwsplit::opal {
 
@@ -11,6 +12,11 @@ std::string_view trimmed(std::string_view text);
 
 // Trimmed and in lower case, whatever the locale.
 std::string folded(std::string_view text);
+
+bool equal_but_for_case(std::string_view left, std::string_view right) noexcept;
+
+// The parts between separators, empty ones too, so there is at least one.
+std::vector<std::string_view> split_at(std::string_view text, char separator);
 
 // Safe for a terminal: all but printable ASCII is escaped.
 std::string printable(std::string_view text);

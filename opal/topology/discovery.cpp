@@ -11,7 +11,7 @@
 namespace hwsplit::opal {
 namespace {
 
-constexpr std::array<std::pair<resource, hwloc_obj_type_t>, resource_count - 1> hwloc_types{{
+constexpr std::array<std::pair<resource, hwloc_obj_type_t>, node_resource_count - 1> hwloc_types{{
     {resource::machine, HWLOC_OBJ_MACHINE},
     {resource::package, HWLOC_OBJ_PACKAGE},
     {resource::numa_node, HWLOC_OBJ_NUMANODE},
@@ -37,7 +37,7 @@ void require_free_descriptors() {
 
 } // namespace
 
-hwloc_view::hwloc_view(detail wanted, unsigned long flags) {
+hwloc_view::hwloc_view(contents wanted, unsigned long flags) {
     hwloc_topology_t handle = nullptr;
     if (hwloc_topology_init(&handle) != 0)
         throw std::bad_alloc();
@@ -53,7 +53,7 @@ hwloc_view::hwloc_view(detail wanted, unsigned long flags) {
     // x86 moves the thread across every CPU. pci repeats, slowly, what Linux tells.
     for (const char* component : {"x86", "pci"})
         hwloc_topology_set_components(handle, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, component);
-    if (wanted == detail::cpus_and_pci)
+    if (wanted == contents::cpus_and_pci)
         hwloc_topology_set_type_filter(handle, HWLOC_OBJ_PCI_DEVICE, HWLOC_TYPE_FILTER_KEEP_ALL);
 }
 
@@ -63,7 +63,7 @@ void hwloc_view::load(bool source_accepted, const std::string& source) {
         throw unreadable("hwloc cannot read " + source);
 }
 
-hwloc_view hwloc_view::discover(detail wanted) {
+hwloc_view hwloc_view::discover(contents wanted) {
     require_free_descriptors();
     if (const auto description = environment("HWLOC_SYNTHETIC"); !description.empty())
         return from_synthetic(std::string(description));
@@ -79,7 +79,7 @@ hwloc_view hwloc_view::discover(detail wanted) {
     return view;
 }
 
-hwloc_view hwloc_view::from_xml_file(const std::string& path, detail wanted) {
+hwloc_view hwloc_view::from_xml_file(const std::string& path, contents wanted) {
     hwloc_view view(wanted);
     view.load(hwloc_topology_set_xml(view.get(), path.c_str()) == 0,
               "the topology file " + in_quotes(path));
@@ -87,7 +87,7 @@ hwloc_view hwloc_view::from_xml_file(const std::string& path, detail wanted) {
 }
 
 hwloc_view hwloc_view::from_synthetic(const std::string& description, unsigned long flags) {
-    hwloc_view view(detail::cpus, flags);
+    hwloc_view view(contents::cpus, flags);
     view.load(hwloc_topology_set_synthetic(view.get(), description.c_str()) == 0,
               "the synthetic topology " + in_quotes(description));
     return view;

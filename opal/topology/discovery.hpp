@@ -10,21 +10,21 @@
 
 namespace hwsplit::opal {
 
-enum class detail { cpus, cpus_and_pci };
+enum class contents { cpus, cpus_and_pci };
 
 // An hwloc topology that includes the CPUs that the caller's cgroup forbids. Loading one changes no
 // thread's binding. Failures throw `unreadable`.
 class hwloc_view {
 public:
     // What HWLOC_SYNTHETIC or HWLOC_XMLFILE describes, else this node.
-    static hwloc_view discover(detail wanted);
-    static hwloc_view from_xml_file(const std::string& path, detail wanted);
+    static hwloc_view discover(contents wanted);
+    static hwloc_view from_xml_file(const std::string& path, contents wanted);
     static hwloc_view from_synthetic(const std::string& description, unsigned long flags = 0);
 
     hwloc_topology_t get() const { return handle_.get(); }
 
 private:
-    explicit hwloc_view(detail wanted, unsigned long flags = 0);
+    explicit hwloc_view(contents wanted, unsigned long flags = 0);
     void load(bool source_accepted, const std::string& source);
 
     struct release {

@@ -9,50 +9,57 @@
 namespace hwsplit::opal {
 namespace {
 
-struct naming {
-    const char* uri;
-    std::array<std::string_view, 3> spellings;
-};
+using enum resource;
 
-constexpr std::array<naming, resource_count> namings{{
-    {"hwloc://Machine", {"machine", "host", "node"}},
-    {"hwloc://Package", {"package", "socket", "cpu"}},
-    {"hwloc://NUMANode", {"numanode", "numa"}},
-    {"hwloc://Die", {"die"}},
-    {"hwloc://Core", {"core"}},
-    {"hwloc://L5Cache", {"l5cache", "l5dcache", "l5ucache"}},
-    {"hwloc://L4Cache", {"l4cache", "l4dcache", "l4ucache"}},
-    {"hwloc://L3Cache", {"l3cache", "l3dcache", "l3ucache"}},
-    {"hwloc://L2Cache", {"l2cache", "l2dcache", "l2ucache"}},
-    {"hwloc://L1Cache", {"l1cache", "l1dcache", "l1ucache"}},
-    {"hwloc://PU", {"pu", "hwthread"}},
-    {"hwsplit://CPUKind", {"cpukind", "hwsplit://cpukind"}},
+constexpr std::array<std::pair<std::string_view, resource>, 17> aliases{{
+    {"host", machine},
+    {"node", machine},
+    {"socket", package},
+    {"cpu", package},
+    {"numa", numa_node},
+    {"l5dcache", l5_cache},
+    {"l5ucache", l5_cache},
+    {"l4dcache", l4_cache},
+    {"l4ucache", l4_cache},
+    {"l3dcache", l3_cache},
+    {"l3ucache", l3_cache},
+    {"l2dcache", l2_cache},
+    {"l2ucache", l2_cache},
+    {"l1dcache", l1_cache},
+    {"l1ucache", l1_cache},
+    {"hwthread", pu},
+    {"switch", switch1},
 }};
+
+std::optional<resource> find_bare_name(std::string_view name) {
+    for (const resource type : all_resources)
+        if (equal_but_for_case(name, name_of(type)))
+            return type;
+    for (const auto& [alias, type] : aliases)
+        if (equal_but_for_case(name, alias))
+            return type;
+    return std::nullopt;
+}
 
 } // namespace
 
 const char* uri_of(resource type) {
-    return namings[index_of(type)].uri;
+    return uri(type);
 }
 
 std::string_view name_of(resource type) {
-    const std::string_view uri = uri_of(type);
-    return uri.substr(uri.rfind('/') + 1);
+    const std::string_view whole = uri(type);
+    return whole.substr(whole.rfind('/') + 1);
 }
 
 std::optional<resource> find_resource(std::string_view text) {
-    constexpr std::string_view scheme = "hwloc://";
-    const std::string whole = folded(text);
-    std::string_view name = whole;
-    if (name.starts_with(scheme) && name.find('/', scheme.size()) == std::string_view::npos)
-        name.remove_prefix(scheme.size());
-    if (name.empty())
-        return std::nullopt;
-    for (const resource type : all_resources)
-        for (const std::string_view spelling : namings[index_of(type)].spellings)
-            if (spelling == name)
-                return type;
-    return std::nullopt;
+    text = trimmed(text);
+    const std::string_view scheme = text.substr(0, text.rfind('/') + 1);
+    const auto type = find_bare_name(text.substr(scheme.size()));
+    if (!type || scheme.empty() || equal_but_for_case(scheme, "hwloc://"))
+        return type;
+    const std::string_view own = uri(*type);
+    return equal_but_for_case(scheme, own.substr(0, own.rfind('/') + 1)) ? type : std::nullopt;
 }
 
 resource parse_resource(std::string_view text) {
@@ -66,15 +73,12 @@ resource parse_resource(std::string_view text) {
 
 std::vector<resource> parse_resource_list(std::string_view text) {
     std::vector<resource> types;
-    for (;;) {
-        const std::size_t comma = text.find(',');
-        const resource type = parse_resource(text.substr(0, comma));
+    for (const std::string_view name : split_at(text, ',')) {
+        const resource type = parse_resource(name);
         if (std::find(types.begin(), types.end(), type) == types.end())
             types.push_back(type);
-        if (comma == std::string_view::npos)
-            return types;
-        text.remove_prefix(comma + 1);
     }
+    return types;
 }
 
 } // namespace hwsplit::opal

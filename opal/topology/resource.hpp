@@ -1,36 +1,24 @@
-// The resource types and their names.
+// The names of the resource types, as users write them.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <cstdint>
+#include "opal/topology/resource_table.hpp"
+
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
 namespace hwsplit::opal {
 
-// In the order of the query's keys, which also decides who names instances with equal CPUs.
-enum class resource : std::uint8_t {
-    machine,
-    package,
-    numa_node,
-    die,
-    core,
-    l5_cache,
-    l4_cache,
-    l3_cache,
-    l2_cache,
-    l1_cache,
-    pu,
-    cpu_kind
-};
+using hwsplit::resource;
 
 constexpr std::size_t index_of(resource type) {
     return static_cast<std::size_t>(type);
 }
 
-inline constexpr std::size_t resource_count = index_of(resource::cpu_kind) + 1;
+inline constexpr std::size_t resource_count = hwsplit::detail::uris.size();
+inline constexpr std::size_t node_resource_count = index_of(resource::switch1);
+inline constexpr std::size_t network_resource_count = resource_count - node_resource_count;
 
 inline constexpr auto all_resources = [] {
     std::array<resource, resource_count> types{};
@@ -38,6 +26,14 @@ inline constexpr auto all_resources = [] {
         types[index] = static_cast<resource>(index);
     return types;
 }();
+
+// The machine and its parts, which are sets of CPUs; and those that hold whole nodes.
+inline constexpr auto node_resources = std::span(all_resources).first<node_resource_count>();
+inline constexpr auto network_resources = std::span(all_resources).last<network_resource_count>();
+
+constexpr bool is_network(resource type) {
+    return index_of(type) >= node_resource_count;
+}
 
 // "hwloc://NUMANode" and "NUMANode".
 const char* uri_of(resource type);

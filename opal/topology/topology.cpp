@@ -20,7 +20,7 @@ topology::topology(std::vector<part> parts) {
     }
     std::sort(narrowest_first.begin(), narrowest_first.end());
 
-    std::array<cpu_set, resource_count> taken;
+    std::array<cpu_set, node_resource_count> taken;
     for (const auto& [size, each] : narrowest_first) {
         cpu_set& gone = taken[index_of(each->type)];
         each->cpus -= gone;
@@ -29,13 +29,13 @@ topology::topology(std::vector<part> parts) {
         if (!each->cpus.empty())
             instances_[index_of(each->type)].push_back(
                 {each->type, std::move(each->cpus), each->complete_cpus.first(),
-                 each->complete_cpus.size(), each->type != resource::cpu_kind});
+                 each->complete_cpus.size(), each->type != resource::cpu_kind, each->efficiency});
     }
     if (instances(resource::machine).size() != 1)
         throw unreadable("the topology has no CPUs");
     if (auto& kinds = instances_[index_of(resource::cpu_kind)]; kinds.size() < 2)
         kinds.clear();
-    for (const resource type : all_resources)
+    for (const resource type : node_resources)
         index(type);
     mark_partial_overlaps();
 }
@@ -58,7 +58,7 @@ void topology::index(resource type) {
 // hwloc's objects form a tree. Only what is left of a wide NUMA node can cut across it.
 void topology::mark_partial_overlaps() {
     for (instance& memory : instances_[index_of(resource::numa_node)])
-        for (const resource type : all_resources) {
+        for (const resource type : node_resources) {
             if (type == resource::cpu_kind)
                 continue;
             for (instance& other : instances_[index_of(type)])
@@ -83,8 +83,8 @@ const instance* topology::enclosing(resource type, const cpu_set& binding) const
 
 std::vector<const instance*> topology::path(const cpu_set& binding) const {
     std::vector<const instance*> steps;
-    steps.reserve(resource_count);
-    for (const resource type : all_resources)
+    steps.reserve(node_resource_count);
+    for (const resource type : node_resources)
         if (const instance* step = enclosing(type, binding); step != nullptr && step->nests)
             steps.push_back(step);
     // The complete size keeps the order alike in copies that omit different CPUs.

@@ -25,6 +25,8 @@ struct part {
     cpu_set cpus;
     // With the CPUs that this copy of the topology omits: offline, or cut off by a cgroup.
     cpu_set complete_cpus;
+    // Of a kind of core: higher is faster. 0 if that is unknown.
+    int efficiency = 0;
 };
 
 struct instance {
@@ -35,6 +37,7 @@ struct instance {
     int complete_size;
     // Whether it lies inside, around or apart from every other instance.
     bool nests;
+    int efficiency;
 };
 
 class topology {
@@ -58,9 +61,9 @@ private:
     void index(resource type);
     void mark_partial_overlaps();
 
-    std::array<std::vector<instance>, resource_count> instances_;
+    std::array<std::vector<instance>, node_resource_count> instances_;
     // For each type and CPU, the position of the instance that holds it, or -1.
-    std::array<std::vector<int>, resource_count> positions_;
+    std::array<std::vector<int>, node_resource_count> positions_;
 };
 
 // The type that names a step of a path: the first among those with the same CPUs.

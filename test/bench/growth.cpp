@@ -56,14 +56,14 @@ void time_grouping(std::size_t ranks) {
 
 void time_devices(int ranks, int devices) {
     std::mt19937 random(1);
-    std::vector<applicant> applicants(static_cast<std::size_t>(ranks));
-    for (applicant& each : applicants)
+    std::vector<rank_devices> all(static_cast<std::size_t>(ranks));
+    for (rank_devices& each : all)
         for (int bus = 0; bus < devices; ++bus)
-            each.candidates.push_back(
-                {{{0, static_cast<std::uint8_t>(bus), 0, 0}}, static_cast<distance>(random() % 3)});
+            each.visible.push_back(
+                {{{0, static_cast<std::uint8_t>(bus), 0, 0}}, static_cast<int>(random() % 3)});
     print_time("assigning " + std::to_string(devices) + " devices to " + std::to_string(ranks) +
                    " ranks",
-               [&] { assign_devices(applicants); });
+               [&] { assign_devices(all); });
 }
 
 } // namespace

@@ -1,8 +1,8 @@
 // libFuzzer's entry to each parser; HWSPLIT_FUZZ names one. A parser may refuse its input, in words
 // that are safe to print, and what it accepts must hold up.
 #include "opal/device/device.hpp"
-#include "opal/report/render.hpp"
-#include "opal/report/snapshot.hpp"
+#include "opal/placement/snapshot.hpp"
+#include "opal/render/render.hpp"
 #include "opal/system/environment.hpp"
 #include "opal/text/text.hpp"
 
@@ -20,7 +20,7 @@ void resources(std::string_view text) {
     std::string clean;
     for (const resource type : types)
         clean.append(clean.empty() ? "" : ",").append(uri_of(type));
-    require(types.size() <= resource_count && parse_resource_list(clean) == types);
+    require(types.size() <= node_resource_count && parse_resource_list(clean) == types);
 }
 
 void address(std::string_view text) {

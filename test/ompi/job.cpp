@@ -1,19 +1,14 @@
 #include "test/ompi/job.hpp"
 
-#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <numeric>
 
 namespace test {
-namespace {
-
-std::string pretended_host;
-
-} // namespace
 
 int rank;
 int size;
@@ -27,7 +22,13 @@ void bind_to_cores() {
 }
 
 void pretend_host(const std::string& name) {
-    pretended_host = name;
+    // Where Open MPI's launcher, Hydra and Slurm name the node.
+    for (const char* variable : {"PMIX_HOSTNAME", "PMI_HOSTNAME", "SLURMD_NODENAME"}) {
+        static std::map<std::string, std::string> truth;
+        const char* const now = std::getenv(variable);
+        const auto real = truth.try_emplace(variable, now != nullptr ? now : "").first;
+        setenv(variable, (name.empty() ? real->second : name).c_str(), 1);
+    }
 }
 
 info::info(const keys& entries) {
@@ -145,11 +146,3 @@ std::string last_error() {
 }
 
 } // namespace test
-
-extern "C" [[gnu::visibility("default")]] int PMPI_Get_processor_name(char* name, int* length) {
-    if (test::pretended_host.empty())
-        return reinterpret_cast<decltype(&PMPI_Get_processor_name)>(dlsym(RTLD_NEXT, __func__))(
-            name, length);
-    *length = std::snprintf(name, MPI_MAX_PROCESSOR_NAME, "%s", test::pretended_host.c_str());
-    return MPI_SUCCESS;
-}

@@ -22,7 +22,7 @@ using keys = std::vector<std::pair<std::string, std::string>>;
 void bind_ranks(const std::vector<std::string>& lists);
 // Rank r on core r, as before each test.
 void bind_to_cores();
-// What MPI_Get_processor_name says; with "", the truth.
+// What the launcher calls the node; with "", the truth.
 void pretend_host(const std::string& name);
 
 class info {

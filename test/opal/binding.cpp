@@ -1,6 +1,6 @@
 #include "opal/binding/binding.hpp"
+#include "opal/binding/node.hpp"
 #include "opal/grouping/explanation.hpp"
-#include "opal/system/node_id.hpp"
 #include "test/support/machines.hpp"
 #include "test/support/parked_thread.hpp"
 #include "test/support/suite.hpp"
@@ -191,5 +191,5 @@ TEST(without_proc_the_main_and_the_calling_thread_count) {
         seen = binding();
     }).join();
     EXPECT_EQ(seen, "0,5");
-    EXPECT_EQ(this_node("a").boot, 0U);
+    EXPECT_EQ(this_node().boot, 0U);
 }

@@ -15,22 +15,23 @@ namespace {
 
 struct node {
     explicit node(const std::string& xml = test::usual_machine())
-        : view(test::view_of(xml, detail::cpus_and_pci)), localities(view.get()) {}
+        : view(test::view_of(xml, contents::cpus_and_pci)), localities(view.get()) {}
 
-    applicant rank(const std::string& binding, const lists& names) const {
+    rank_devices rank(const std::string& binding, const lists& names) const {
         std::vector<device> devices(names.size());
         std::transform(names.begin(), names.end(), devices.begin(), parse_device);
-        return apply_for(devices, cpu_set::from_list(binding), localities);
+        return measure_devices(devices, cpu_set::from_list(binding), &localities);
     }
 
     std::vector<int> choices(const lists& bindings, const lists& names) const {
-        std::vector<applicant> ranks;
+        std::vector<rank_devices> ranks;
         for (const std::string& binding : bindings)
             ranks.push_back(rank(binding, names));
-        return field(assign_devices(ranks), &allotment::position);
+        return field(assign_devices(ranks), &assigned_device::position);
     }
 
-    static std::vector<int> field(const std::vector<allotment>& all, int allotment::*member) {
+    static std::vector<int> field(const std::vector<assigned_device>& all,
+                                  int assigned_device::*member) {
         std::vector<int> values(all.size());
         std::transform(all.begin(), all.end(), values.begin(), std::mem_fn(member));
         return values;
@@ -44,6 +45,12 @@ const lists gpus{"0000:11:00.0", "0000:21:00.0", "0000:31:00.0", "0000:41:00.0"}
 
 // Tries every assignment, in the order that breaks ties.
 std::vector<std::size_t> exhaustive(const distance_table& distances) {
+    std::map<int, int> steps;
+    for (const auto& row : distances)
+        for (const int away : row)
+            steps[away];
+    for (int step = 0; auto& [away, number] : steps)
+        number = step++;
     const std::size_t devices = distances[0].size();
     std::vector<std::size_t> trying(distances.size());
     std::vector<std::size_t> best;
@@ -52,9 +59,9 @@ std::vector<std::size_t> exhaustive(const distance_table& distances) {
         std::vector<int> loads(devices);
         std::pair<int, int> cost;
         for (std::size_t rank = 0; rank < trying.size(); ++rank) {
-            const std::int8_t away = distances[rank][trying[rank]];
+            const int away = distances[rank][trying[rank]];
             cost.first += away == unseen ? 1 << 20 : 2 * loads[trying[rank]]++ + 1;
-            cost.second += away;
+            cost.second += steps[away];
         }
         if (cost < least) {
             least = cost;
@@ -104,17 +111,17 @@ TEST(a_malformed_address_is_named) {
                     text + std::string("\" is not a device"));
 }
 
-TEST(distance_is_by_local_cpus_then_package) {
+TEST(distance_is_the_size_of_the_smallest_instance_around_both) {
     const node host;
     const auto away = [&](const char* binding, const char* name) {
-        return host.rank(binding, {name}).candidates[0].away;
+        return host.rank(binding, {name}).visible[0].distance;
     };
-    EXPECT_EQ(away("0-3", "0000:41:00.0"), distance::local);
-    EXPECT_EQ(away("3-4", "0000:41:00.0"), distance::same_package);
-    EXPECT_EQ(away("8", "0000:41:00.0"), distance::far);
-    EXPECT_EQ(away("0", "0000:41:00.3"), distance::local);
-    EXPECT_EQ(away("0", "0000:42:00.0"), distance::far);
-    EXPECT_EQ(away("", "0000:41:00.0"), distance::far);
+    EXPECT_EQ(away("0-3", "0000:41:00.0"), 0);
+    EXPECT_EQ(away("3-4", "0000:41:00.0"), 8);
+    EXPECT_EQ(away("8", "0000:41:00.0"), 16);
+    EXPECT_EQ(away("0", "0000:41:00.3"), 0);
+    EXPECT_EQ(away("0", "0000:42:00.0"), 16);
+    EXPECT_EQ(away("", "0000:41:00.0"), 16);
 }
 
 TEST(ranks_get_near_devices_but_balance_comes_first) {
@@ -136,23 +143,23 @@ TEST(lists_may_differ_be_empty_or_repeat_a_device) {
     const node host;
     const auto differing = assign_devices(std::vector{
         host.rank("0", {gpus[3], gpus[2]}), host.rank("1", {}), host.rank("8", {gpus[3]})});
-    EXPECT_EQ(node::field(differing, &allotment::position), std::vector{1, -1, 0});
+    EXPECT_EQ(node::field(differing, &assigned_device::position), std::vector{1, -1, 0});
 
     const lists twice{gpus[0], gpus[0]};
     const auto repeats = assign_devices(
         std::vector{host.rank("0", twice), host.rank("1", {gpus[0]}), host.rank("2", twice)});
-    EXPECT_EQ(node::field(repeats, &allotment::device), std::vector{0, 0, 1});
+    EXPECT_EQ(node::field(repeats, &assigned_device::device), std::vector{0, 0, 1});
 }
 
 TEST(small_cases_match_exhaustive_search) {
     std::mt19937 random(4);
     for (long round = test::setting("HWSPLIT_TEST_STEPS", 3000); round > 0; --round) {
         const std::size_t devices = 1 + random() % 4;
-        distance_table distances(1 + random() % 6, std::vector<std::int8_t>(devices));
+        distance_table distances(1 + random() % 6, std::vector<int>(devices));
         for (auto& row : distances) {
             for (auto& away : row)
-                away = static_cast<std::int8_t>(test::pick(random, 4) - 1);
-            row[random() % devices] = static_cast<std::int8_t>(test::pick(random, 3));
+                away = test::pick(random, 6) - 1;
+            row[random() % devices] = test::pick(random, 5);
         }
         EXPECT_EQ(balance(distances), exhaustive(distances));
     }
@@ -198,18 +205,18 @@ TEST(recorded_gpu_nodes_match_exhaustive_search) {
         const lists unbound(8, topology_of(host->view.get()).cpus().list());
         for (const lists& bindings : {spread, one_socket, unbound})
             for (const std::size_t count : {2U, 4U, 7U}) {
-                std::vector<applicant> ranks;
+                std::vector<rank_devices> ranks;
                 distance_table distances;
                 for (std::size_t rank = 0; rank < count; ++rank) {
                     const auto binding =
                         cpu_set::from_list(bindings[rank * bindings.size() / count]);
-                    ranks.push_back(apply_for(devices, binding, host->localities));
+                    ranks.push_back(measure_devices(devices, binding, &host->localities));
                     auto& row = distances.emplace_back();
-                    for (const candidate& option : ranks.back().candidates)
-                        row.push_back(static_cast<std::int8_t>(option.away));
+                    for (const visible_device& option : ranks.back().visible)
+                        row.push_back(option.distance);
                 }
                 const auto best = exhaustive(distances);
-                EXPECT_EQ(node::field(assign_devices(ranks), &allotment::position),
+                EXPECT_EQ(node::field(assign_devices(ranks), &assigned_device::position),
                           std::vector<int>(best.begin(), best.end()));
             }
     }

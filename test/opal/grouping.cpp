@@ -24,7 +24,7 @@ claim on_node(std::uint64_t name, std::uint64_t boot) {
 // One machine, as the product and as the model see it.
 struct trial {
     explicit trial(const std::string& xml)
-        : layout(topology_of(test::view_of(xml, detail::cpus).get())),
+        : layout(topology_of(test::view_of(xml, contents::cpus).get())),
           expected(test::load_xml(xml).get()) {}
 
     static cpu_set binding_of(const model_rank& rank) {
@@ -50,7 +50,7 @@ struct trial {
     }
 
     void check_instances() const {
-        for (const resource type : all_resources) {
+        for (const resource type : node_resources) {
             cpu_set seen;
             for (const instance& each : layout.instances(type)) {
                 EXPECT(!seen.intersects(each.cpus));
@@ -108,7 +108,7 @@ struct trial {
         check_instances();
         for (int job = 0; job < jobs; ++job) {
             const auto ranks = expected.random_ranks(random, 1 + test::pick(random, 8));
-            check_guided(ranks, all_resources[random() % resource_count]);
+            check_guided(ranks, node_resources[random() % node_resource_count]);
             check_walk(ranks);
         }
     }

@@ -1,4 +1,4 @@
-#include "opal/launcher/topology_copy.hpp"
+#include "opal/launcher/launcher.hpp"
 #include "test/support/machines.hpp"
 #include "test/support/suite.hpp"
 
@@ -17,9 +17,9 @@ namespace {
 const long online_cpus = sysconf(_SC_NPROCESSORS_ONLN);
 
 // A launcher's directory, with a copy that has what no real machine does: an L5 cache for each CPU.
-class launcher {
+class shared_copy {
 public:
-    explicit launcher(long cpus = online_cpus, const char* release = HWLOC_VERSION) {
+    explicit shared_copy(long cpus = online_cpus, const char* release = HWLOC_VERSION) {
         EXPECT(mkdtemp(directory_.data()) != nullptr);
         setenv("OMPI_MCA_orte_jobfam_session_dir", directory_.c_str(), 1);
         const auto source = test::load_synthetic("l5:" + std::to_string(cpus) + " pu:1");
@@ -36,9 +36,9 @@ public:
         munmap(room, gap);
         EXPECT_EQ(hwloc_shmem_topology_write(source.get(), file, 0, address, length, 0), 0);
     }
-    launcher(const launcher&) = delete;
-    launcher& operator=(const launcher&) = delete;
-    ~launcher() {
+    shared_copy(const shared_copy&) = delete;
+    shared_copy& operator=(const shared_copy&) = delete;
+    ~shared_copy() {
         close(file);
         std::filesystem::remove_all(directory_);
     }
@@ -54,55 +54,55 @@ private:
 } // namespace
 
 TEST(a_whole_copy_is_used_and_its_address_is_given_back) {
-    const launcher whole;
+    const shared_copy whole;
     for (int round = 0; round < 2; ++round) {
-        const auto copy = launcher_topology();
+        const auto copy = open_mpi_launcher().topology_copy();
         EXPECT_EQ(copy ? std::ssize(copy->instances(resource::l5_cache)) : 0, online_cpus);
     }
 }
 
 TEST(a_copy_with_other_cpus_than_the_machine_is_not_used) {
-    const launcher larger(online_cpus + 1);
-    EXPECT(!launcher_topology());
+    const shared_copy larger(online_cpus + 1);
+    EXPECT(!open_mpi_launcher().topology_copy());
 }
 
 TEST(a_copy_from_another_release_of_hwloc_is_not_used) {
-    const launcher older(online_cpus, "2.0.1");
-    EXPECT(!launcher_topology());
+    const shared_copy older(online_cpus, "2.0.1");
+    EXPECT(!open_mpi_launcher().topology_copy());
 }
 
 TEST(a_copy_in_another_format_or_of_another_abi_is_not_used) {
     // The format's version, the topology's offset, the length, and hwloc's ABI number.
     for (const off_t offset : {0, 4, 16, 24}) {
-        const launcher altered;
+        const shared_copy altered;
         EXPECT_EQ(pwrite(altered.file, "\x7f", 1, offset), 1);
-        EXPECT(!launcher_topology());
+        EXPECT(!open_mpi_launcher().topology_copy());
     }
 }
 
 TEST(a_truncated_copy_is_not_used) {
     for (const off_t size : {0, 10, 4096}) {
-        const launcher cut;
+        const shared_copy cut;
         EXPECT_EQ(ftruncate(cut.file, size), 0);
-        EXPECT(!launcher_topology());
+        EXPECT(!open_mpi_launcher().topology_copy());
     }
 }
 
 TEST(a_copy_that_others_could_have_written_is_not_used) {
-    const launcher open_to_all;
+    const shared_copy open_to_all;
     EXPECT_EQ(fchmod(open_to_all.file, 0666), 0);
-    EXPECT(!launcher_topology());
-    const launcher foreign;
+    EXPECT(!open_mpi_launcher().topology_copy());
+    const shared_copy foreign;
     if (fchown(foreign.file, geteuid() + 1, getegid()) != 0)
         return test::skip("only root can give a file away");
-    EXPECT(!launcher_topology());
+    EXPECT(!open_mpi_launcher().topology_copy());
 }
 
 TEST(memory_at_the_copys_address_is_left_alone) {
-    const launcher crowded_out;
+    const shared_copy crowded_out;
     EXPECT(mmap(crowded_out.address, crowded_out.length, PROT_READ | PROT_WRITE,
                 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == crowded_out.address);
     *crowded_out.address = 'x';
-    EXPECT(!launcher_topology());
+    EXPECT(!open_mpi_launcher().topology_copy());
     EXPECT_EQ(*crowded_out.address, 'x');
 }

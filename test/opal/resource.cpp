@@ -8,8 +8,8 @@ using namespace hwsplit::opal;
 using enum resource;
 
 TEST(uris_come_in_the_documented_order_and_name_themselves) {
-    EXPECT_EQ(resource_count, test::uris.size());
-    for (const resource type : all_resources) {
+    EXPECT_EQ(node_resource_count, test::uris.size());
+    for (const resource type : node_resources) {
         EXPECT_EQ(uri_of(type), test::uris[index_of(type)]);
         EXPECT(find_resource(uri_of(type)) == type);
         EXPECT(find_resource(name_of(type)) == type);

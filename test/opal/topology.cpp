@@ -75,7 +75,7 @@ TEST(forbidden_cpus_still_count) {
     const auto source = test::load_synthetic("pack:2 core:2 pu:1");
     hwloc_topology_allow(source.get(), cpu_set::from_list("3").bits(), nullptr,
                          HWLOC_ALLOW_FLAG_CUSTOM);
-    const auto view = test::view_of(test::xml_of(source), detail::cpus);
+    const auto view = test::view_of(test::xml_of(source), contents::cpus);
     EXPECT_EQ(instances(topology_of(view.get()), package), lists{"0-1", "2-3"});
 }
 

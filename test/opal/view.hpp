@@ -10,7 +10,7 @@
 
 namespace test {
 
-inline hwsplit::opal::hwloc_view view_of(const std::string& xml, hwsplit::opal::detail wanted) {
+inline hwsplit::opal::hwloc_view view_of(const std::string& xml, hwsplit::opal::contents wanted) {
     const hwsplit::opal::descriptor file(memfd_create("machine", 0));
     const std::string path = "/proc/self/fd/" + std::to_string(file.get());
     std::ofstream(path) << xml;

@@ -1,5 +1,5 @@
-#include "opal/report/folding.hpp"
-#include "opal/report/node_state.hpp"
+#include "opal/diagnosis/node_state.hpp"
+#include "opal/text/folding.hpp"
 #include "test/opal/report/jobs.hpp"
 
 #include <bit>
@@ -195,25 +195,26 @@ TEST(frontiers_and_lumis_launches_raise_no_warning) {
 TEST(the_remedy_is_in_the_launchers_own_options) {
     job placed = job().with("OMP_NUM_THREADS", "2").on("a", lists(4, "0-15"));
     for (const auto& [started_by, words] :
-         {std::pair{launcher::open_mpi, "Launch with --map-by numa:PE=2 --bind-to core"},
-          {launcher::hydra, "Launch with -map-by numa -bind-to core:2"},
-          {launcher::slurm, "--cpus-per-task=4 --cpu-bind=cores"},
-          {launcher::other, "each rank bound to 2 cores of its own"}}) {
+         {std::pair{&open_mpi_launcher(), "Launch with --map-by numa:PE=2 --bind-to core"},
+          {&hydra_launcher(), "Launch with -map-by numa -bind-to core:2"},
+          {&slurm_launcher(), "--cpus-per-task=4 --cpu-bind=cores"},
+          {&other_launcher(), "each rank bound to 2 cores of its own"}}) {
         placed.started_by = started_by;
         EXPECT_SAYS(analysis(placed).findings().at(0).remedy, words);
     }
 }
 
 TEST(a_count_of_ranks_that_cannot_be_placed_well_gets_one_that_can) {
-    const auto remedy = [](std::size_t ranks, int threads, launcher started_by) {
+    const auto remedy = [](std::size_t ranks, int threads, const launcher* started_by) {
         job placed = job().on("a", lists(ranks, "0-15"));
         placed.threads = threads;
         placed.started_by = started_by;
         return analysis(placed).findings().at(0).remedy;
     };
-    EXPECT_SAYS(remedy(5, 1, launcher::slurm), "Use 4 ranks on each node, with --cpus-per-task=4");
-    EXPECT_SAYS(remedy(7, 1, launcher::slurm), "Launch with --cpus-per-task=2");
-    EXPECT_SAYS(remedy(5, 4, launcher::hydra),
+    EXPECT_SAYS(remedy(5, 1, &slurm_launcher()),
+                "Use 4 ranks on each node, with --cpus-per-task=4");
+    EXPECT_SAYS(remedy(7, 1, &slurm_launcher()), "Launch with --cpus-per-task=2");
+    EXPECT_SAYS(remedy(5, 4, &hydra_launcher()),
                 "fewer threads, or 2 ranks on each node, with -bind-to core:4");
-    EXPECT_SAYS(remedy(2, 99, launcher::open_mpi), "at most 4 threads");
+    EXPECT_SAYS(remedy(2, 99, &open_mpi_launcher()), "at most 4 threads");
 }

@@ -1,8 +1,8 @@
 // Placements made by hand.
 #pragma once
 
-#include "opal/report/probe.hpp"
-#include "opal/report/render.hpp"
+#include "opal/placement/probe.hpp"
+#include "opal/render/render.hpp"
 #include "opal/topology/discovery.hpp"
 #include "test/opal/view.hpp"
 #include "test/support/machines.hpp"
@@ -14,7 +14,7 @@ using namespace hwsplit::opal;
 using lists = std::vector<std::string>;
 
 inline hardware machine_of(const std::string& xml) {
-    const auto view = view_of(xml, detail::cpus_and_pci);
+    const auto view = view_of(xml, contents::cpus_and_pci);
     return {topology_of(view.get()), peripherals_of(view.get())};
 }
 

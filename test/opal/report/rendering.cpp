@@ -1,5 +1,5 @@
-#include "opal/report/folding.hpp"
-#include "opal/report/snapshot.hpp"
+#include "opal/placement/snapshot.hpp"
+#include "opal/text/folding.hpp"
 #include "test/opal/report/jobs.hpp"
 
 #include <algorithm>
@@ -82,7 +82,7 @@ TEST(any_placement_has_the_models_groups_and_survives_a_snapshot) {
         const model expected(load_xml(xml).get());
         std::vector<model_rank> ranks;
         job placed(xml);
-        placed.started_by = static_cast<launcher>(pick(random, 4));
+        placed.started_by = &launcher_named(lists{"", "open-mpi", "hydra", "slurm"}[random() % 4]);
         placed.threads = 1 + pick(random, 9);
         for (int host = 0; host < 3; ++host) {
             lists bindings;

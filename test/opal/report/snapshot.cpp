@@ -1,4 +1,4 @@
-#include "opal/report/snapshot.hpp"
+#include "opal/placement/snapshot.hpp"
 #include "test/opal/report/jobs.hpp"
 
 using namespace test;

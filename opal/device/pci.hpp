@@ -1,0 +1,23 @@
+// A node's PCI devices.
+#pragma once
+
+#include "opal/device/device.hpp"
+#include "opal/topology/cpu_set.hpp"
+
+#include <vector>
+
+namespace hwsplit::opal {
+
+struct pci_device {
+    pci_address address;
+    std::uint16_t class_id;
+    std::uint16_t vendor_id;
+    std::uint16_t device_id;
+    // Those of the nearest part of the machine above it that has any.
+    cpu_set local_cpus;
+};
+
+// In order of address, from a view with `contents::cpus_and_pci`.
+std::vector<pci_device> pci_devices(hwloc_topology_t source);
+
+} // namespace hwsplit::opal

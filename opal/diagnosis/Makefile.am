@@ -1,0 +1,62 @@
+# The report: what was observed, how it is judged, and how it is shown.
+opal_libopal_la_SOURCES += \
+    opal/device/pci.cpp \
+    opal/device/pci.hpp
+
+opal_libreport_la_SOURCES += \
+    opal/diagnosis/analysis.cpp \
+    opal/diagnosis/analysis.hpp \
+    opal/diagnosis/findings.cpp \
+    opal/diagnosis/findings.hpp \
+    opal/diagnosis/node_state.cpp \
+    opal/diagnosis/node_state.hpp \
+    opal/diagnosis/remedy.cpp \
+    opal/diagnosis/remedy.hpp \
+    opal/placement/likeness.cpp \
+    opal/placement/likeness.hpp \
+    opal/placement/placement.hpp \
+    opal/placement/probe.cpp \
+    opal/placement/probe.hpp \
+    opal/placement/snapshot.cpp \
+    opal/placement/snapshot.hpp \
+    opal/render/node_map.cpp \
+    opal/render/node_map.hpp \
+    opal/render/render.hpp \
+    opal/render/render_json.cpp \
+    opal/render/render_svg.cpp \
+    opal/render/render_text.cpp \
+    opal/render/terminal.cpp \
+    opal/render/terminal.hpp \
+    opal/text/folding.cpp \
+    opal/text/folding.hpp \
+    opal/text/format.hpp
+
+if WITH_TOOL
+noinst_LTLIBRARIES += ompi/libgather.la
+ompi_libgather_la_CPPFLAGS = $(ompi_cppflags)
+ompi_libgather_la_LIBADD = opal/libreport.la
+ompi_libgather_la_SOURCES = ompi/report/gather.cpp ompi/report/gather.hpp
+
+libhwsplit_la_SOURCES += ompi/report/report.cpp
+libhwsplit_la_LIBADD += ompi/libgather.la
+else
+libhwsplit_la_SOURCES += ompi/report/without_tool.cpp
+endif
+
+EXTRA_DIST += test/opal/report/version-1.json test/opal/report/version-1.txt
+
+if HAVE_CHECK
+if WITH_TOOL
+check_PROGRAMS += test/opal/report/units
+TESTS += test/opal/report/units
+endif
+test_opal_report_units_CPPFLAGS = $(test_libsupport_la_CPPFLAGS)
+test_opal_report_units_LDADD = opal/libreport.la $(test_opal_units_LDADD)
+test_opal_report_units_LDFLAGS = $(program_flags)
+test_opal_report_units_SOURCES = \
+    test/opal/main.cpp \
+    test/opal/report/findings.cpp \
+    test/opal/report/jobs.hpp \
+    test/opal/report/rendering.cpp \
+    test/opal/report/snapshot.cpp
+endif
