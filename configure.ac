@@ -9,6 +9,10 @@ AM_SILENT_RULES([yes])
 m4_pattern_forbid([^AX_], [install autoconf-archive])
 m4_pattern_forbid([^PKG_CHECK_], [install pkg-config])
 
+AC_SUBST([VERSION_MAJOR], [`echo $PACKAGE_VERSION | cut -d. -f1`])
+AC_SUBST([VERSION_MINOR], [`echo $PACKAGE_VERSION | cut -d. -f2`])
+AC_SUBST([VERSION_PATCH], [`echo $PACKAGE_VERSION | cut -d. -f3`])
+
 HWSPLIT_MPI_WRAPPERS
 HWSPLIT_COMPILER
 AM_PROG_AR

@@ -1,11 +1,13 @@
 # Files that name the installation's directories, which only make knows in full.
 from_to = $$(realpath -ms --relative-to='$(1)' '$(2)')
 python_to_libdir = $(call from_to,$(pythondir)/hwsplit,$(libdir))
-plain_names = prefix libdir includedir PACKAGE_VERSION BASE_NAME MPI_LIBRARY \
+own_rpath = $(if $(shell echo '$(libdir)' | grep -E '$(SYSTEM_LIBDIRS)/*$$'),,$(rpath_flag))
+rpath_flag = -Wl,-rpath,$${libdir}
+plain_names = prefix bindir libdir includedir datadir mandir pythondir have_python \
+    PACKAGE_VERSION VERSION_MAJOR BASE_NAME MPI_LIBRARY \
     MPICC MPICXX MPIFC MPIEXEC HW_UNGUIDED HW_GUIDED RESOURCE_GUIDED
 substitute = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
-    case "$(libdir)" in /usr/lib* | /lib*) rpath= ;; *) rpath='-Wl,-rpath,$${libdir}' ;; esac && \
-    sed -e "s|@RPATH[@]|$$rpath$(MPI_RPATH)|g" \
+    sed -e 's|@RPATH[@]|$(strip $(own_rpath) $(MPI_RPATH))|g' \
         -e 's|@STATIC_LIBS[@]|$(HWLOC_LIBS) -lstdc++ -lm $(LIBS)|g' \
         -e "s|@LIBDIR_TO_INCLUDEDIR[@]|$(call from_to,$(libdir),$(includedir))|g" \
         -e "s|@PYTHON_TO_LIBDIR[@]|$(python_to_libdir)|g" \
@@ -31,3 +33,12 @@ config/%.cmake: config/%.cmake.in Makefile
 
 CLEANFILES += $(cmake_DATA)
 EXTRA_DIST += config/hwsplit-config.cmake.in config/hwsplit-config-version.cmake.in
+
+modulefiledir = $(datadir)/modulefiles/hwsplit
+modulefile_DATA = config/modulefiles/$(PACKAGE_VERSION)
+
+$(modulefile_DATA): config/modulefile.in Makefile
+	$(substitute)
+
+CLEANFILES += $(modulefile_DATA)
+EXTRA_DIST += config/modulefile.in

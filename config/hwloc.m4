@@ -1,5 +1,5 @@
-# HWSPLIT_HWLOC: hwloc 2.1 or later. If the MPI loads a shared hwloc 2, it must be that one: a
-# process holds only one library of a given name.
+# HWSPLIT_HWLOC: hwloc 2, from 2.1 on. If the MPI loads a shared hwloc, it must be that one: all
+# releases export the same names, and a process uses the first that it finds.
 AC_DEFUN([HWSPLIT_HWLOC], [
 AC_ARG_WITH([hwloc],
     [AS_HELP_STRING([--with-hwloc=DIR], [the prefix of hwloc (by default, the MPI's own)])])
@@ -30,6 +30,9 @@ hwloc_version=$((hwloc_api / 65536)).$((hwloc_api / 256 % 256))
 AS_IF([test "$hwloc_api" -lt $((0x20100))],
     [AC_MSG_ERROR([found hwloc $hwloc_version, but hwsplit needs 2.1 or later.
 $hwloc_advice])])
+AS_IF([test "$hwloc_api" -ge $((0x30000))],
+    [AC_MSG_ERROR([found hwloc $hwloc_version, but hwsplit needs hwloc 2 (2.1 or later): hwloc 3 has another interface.
+Pass an hwloc 2 as --with-hwloc=DIR. If the MPI loads hwloc 3, it too must be built with hwloc 2.])])
 hwloc_release=`printf '#include <hwloc.h>\nHWLOC_VERSION\n' | $CXX -E -P $CPPFLAGS -x c++ - |
     sed -n '$s/^"\(.*\)"$/\1/p'`
 hwloc_version=${hwloc_release:-$hwloc_version}
@@ -40,7 +43,8 @@ $hwloc_advice])])
 AC_MSG_RESULT([$hwloc_version])
 AS_IF([test -n "$mpi_hwloc" && test "$mpi_hwloc" != "$hwloc_library"],
     [AC_MSG_ERROR([found hwloc in ${hwloc_library:-a static library}, but the MPI loads $mpi_hwloc,
-and hwsplit needs the same one. Install its headers, and pass its prefix as --with-hwloc=DIR.])])
+and hwsplit needs the same one. If that is an hwloc 2, install its headers, and pass its prefix as
+--with-hwloc=DIR. If not, use an MPI that was built with hwloc 2.])])
 AS_IF([test "$hwloc_api" -lt $((0x20400))],
     [AC_MSG_NOTICE([hwsplit://CPUKind needs hwloc 2.4 or later, and is left out])])
 HWSPLIT_RESTORE_FLAGS

@@ -1,33 +1,3 @@
-# HWSPLIT_MPI_WRAPPERS: finds the MPI's commands. Those not given are named after MPICC, so that
-# MPICC=mpicc.mpich never meets Open MPI's mpicxx.
-AC_DEFUN([HWSPLIT_MPI_WRAPPERS], [
-AC_ARG_VAR([MPICC], [the MPI's C compiler wrapper, which selects the MPI])
-AC_ARG_VAR([MPICXX], [its C++ wrapper])
-AC_ARG_VAR([MPIFC], [its Fortran wrapper])
-AC_ARG_VAR([MPIEXEC], [its launcher, for the tests])
-
-AS_IF([test -z "$MPICC"],
-    [MPICC=`echo "${MPICXX:-mpicxx}" | sed 's|mpic[[x+]][[x+]]\([[^/]]*\)$|mpicc\1|'`])
-mpicc_path=`command -v "$MPICC"` || AC_MSG_ERROR([found no $MPICC, but hwsplit needs an MPI 3.1 or later.
-Install one (Debian: libopenmpi-dev or libmpich-dev) or load its module, or pass MPICC=PATH.])
-MPICC=$mpicc_path
-named_after_mpicc() {
-    AS_CASE([`basename "$MPICC"`],
-        [mpicc*], [echo "$MPICC" | sed "s|mpicc\([[^/]]*\)\$|[$]1\1|"],
-        [echo "[$]2"])
-}
-: ${MPICXX:=`named_after_mpicc mpicxx CC`}
-: ${MPIFC:=`named_after_mpicc mpifort ftn`}
-: ${MPIEXEC:=`named_after_mpicc mpiexec mpiexec | sed 's/_abi$//'`}
-
-# The libraries are built by the compiler behind the wrapper, with the C wrapper's flags: the C++
-# wrapper would add the MPI's C++ bindings to them. A wrapper that shows no flags is used whole.
-AS_IF([mpi_command=`$MPICC -show 2>&AS_MESSAGE_LOG_FD`],
-    [wrapped_cxx=`$MPICXX -show 2>&AS_MESSAGE_LOG_FD | sed 's/ .*//;q'`],
-    [mpi_command= wrapped_cxx=$MPICXX])
-AS_IF([test -z "$CXX" && command -v "$wrapped_cxx" >/dev/null 2>&1], [CXX=$wrapped_cxx])
-])
-
 # HWSPLIT_MPI_HAS(VARIABLE, NAME): sets VARIABLE to 1 or 0. Open MPI's constants are enumerators.
 AC_DEFUN([HWSPLIT_MPI_HAS], [
 AC_CHECK_DECL([$2], [$1=1], [$1=0], [#include <mpi.h>])
@@ -55,7 +25,7 @@ AC_MSG_CHECKING([whether an MPI program links])
 AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <mpi.h>], [return PMPI_Init(0, 0);])],
     [AC_MSG_RESULT([yes])
      MPI_LIBRARY=`HWSPLIT_LOADED([libmpi], [./conftest$EXEEXT])`
-     mpi_hwloc=`HWSPLIT_LOADED([libhwloc\.so\.15], [./conftest$EXEEXT])`],
+     mpi_hwloc=`HWSPLIT_LOADED([libhwloc\.so], [./conftest$EXEEXT])`],
     [AC_MSG_RESULT([no])
      AC_MSG_ERROR([cannot link an MPI program with the flags of $MPICC; config.log has the message.
 Install the MPI's development files (Debian: libopenmpi-dev or libmpich-dev), or pass MPICC=PATH.])])
@@ -97,12 +67,15 @@ HWSPLIT_SPLIT_TYPE([HW_UNGUIDED], [12], [222])
 HWSPLIT_SPLIT_TYPE([HW_GUIDED], [13], [223])
 HWSPLIT_SPLIT_TYPE([RESOURCE_GUIDED], [14], [224])
 HWSPLIT_MPI_HAS([HAVE_QUERY], [MPI_Get_hw_resource_info])
+HWSPLIT_MPI_HAS([HAVE_INFO_GET_STRING], [MPI_Info_get_string])
 HWSPLIT_MPI_HAS([HAVE_SESSIONS], [MPI_Session_init])
 HWSPLIT_MPI_HAS([HAVE_FORTRAN_HANDLES], [MPI_Info_c2f])
 AM_CONDITIONAL([FORTRAN_HANDLES], [test $HAVE_FORTRAN_HANDLES = 1])
 AC_DEFINE_UNQUOTED([BASE_HAS_FORTRAN_HANDLES], [$HAVE_FORTRAN_HANDLES],
     [Whether the MPI converts handles for Fortran.])
 AC_DEFINE_UNQUOTED([BASE_HAS_HW_GUIDED], [$HAVE_HW_GUIDED], [Whether the MPI has a guided split.])
+AC_DEFINE_UNQUOTED([BASE_HAS_INFO_GET_STRING], [$HAVE_INFO_GET_STRING],
+    [Whether the MPI has MPI_Info_get_string.])
 AC_DEFINE_UNQUOTED([BASE_HAS_SESSIONS], [$HAVE_SESSIONS], [Whether the MPI has sessions.])
 HWSPLIT_RESTORE_FLAGS
 ])
