@@ -1,0 +1,59 @@
+#include "ompi/tools/once_for_job.hpp"
+
+#include "opal/launcher/launcher.hpp"
+#include "opal/system/descriptor.hpp"
+#include "opal/system/environment.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <fstream>
+#include <string>
+
+namespace hwsplit::tool {
+namespace {
+
+// A launcher's daemon has no rank itself, or belongs to root and cannot be read.
+bool parent_is_of_this_rank(const char* rank_variable) {
+    const std::string own =
+        std::string(rank_variable).append("=").append(opal::environment(rank_variable));
+    std::ifstream environment("/proc/" + std::to_string(getppid()) + "/environ");
+    for (std::string setting; std::getline(environment, setting, '\0');)
+        if (setting == own)
+            return true;
+    return false;
+}
+
+// A shell that has redirected the output may also have replaced itself with the command.
+bool output_is_a_file() {
+    struct stat output {};
+    return fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
+}
+
+} // namespace
+
+bool repeats_first_rank() {
+    const char* variable = opal::environment("PMIX_RANK").empty() ? "PMI_RANK" : "PMIX_RANK";
+    const std::string_view rank = opal::environment(variable);
+    return !rank.empty() && rank != "0" && !parent_is_of_this_rank(variable) && !output_is_a_file();
+}
+
+int run_once_for_job(const std::function<int()>& work) {
+    if (!repeats_first_rank())
+        return work();
+    const opal::descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
+    dup2(nowhere.get(), STDOUT_FILENO);
+    dup2(nowhere.get(), STDERR_FILENO);
+    try {
+        work();
+    } catch (const std::exception&) {
+        // Such as a file that only the first node has.
+    }
+    return 0;
+}
+
+void wait_for_first_rank() {
+    sleep(2);
+}
+
+} // namespace hwsplit::tool
