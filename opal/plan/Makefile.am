@@ -17,6 +17,18 @@ else
 opal_libopal_la_SOURCES += opal/launcher/without_pmix.cpp
 endif
 
+opal_libreport_la_SOURCES += \
+    opal/plan/cores.cpp \
+    opal/plan/cores.hpp \
+    opal/plan/gpu_shares.cpp \
+    opal/plan/gpu_shares.hpp \
+    opal/plan/own_cores.cpp \
+    opal/plan/own_cores.hpp \
+    opal/plan/plan.cpp \
+    opal/plan/plan.hpp \
+    opal/plan/shared_cores.cpp \
+    opal/plan/shared_cores.hpp
+
 if WITH_TOOL
 hwsplit_SOURCES += ompi/tools/bind.cpp ompi/tools/plan.cpp
 endif
@@ -27,4 +39,15 @@ test_scripts += \
 
 if HAVE_CHECK
 test_opal_units_SOURCES += test/opal/launcher.cpp
+if WITH_TOOL
+check_PROGRAMS += test/opal/plan/units
+TESTS += test/opal/plan/units
+endif
+test_opal_plan_units_CPPFLAGS = $(test_libsupport_la_CPPFLAGS)
+test_opal_plan_units_LDADD = opal/libreport.la $(test_opal_units_LDADD)
+test_opal_plan_units_LDFLAGS = $(program_flags)
+test_opal_plan_units_SOURCES = \
+    test/opal/main.cpp \
+    test/opal/plan/nodes.hpp \
+    test/opal/plan/planner.cpp
 endif
