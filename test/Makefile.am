@@ -3,15 +3,32 @@ TEST_EXTENSIONS = .test
 test_limit = 15m
 LOG_COMPILER = timeout --foreground --verbose --kill-after=10 $(test_limit)
 TEST_LOG_COMPILER = $(LOG_COMPILER)
-EXTRA_DIST += $(test_scripts) test/common.sh test/fake-ssh test/launch \
+LOG_DRIVER = $(srcdir)/test/driver
+TEST_LOG_DRIVER = $(LOG_DRIVER)
+EXTRA_DIST += $(test_scripts) test/common.sh test/driver test/fake-ssh test/launch test/totals \
     test/installed/common.sh
+
+# Automake's rule, with a last line of totals whether or not a test fails.
+AUTOMAKE_OPTIONS = -Wno-override
+check-TESTS:
+	@rm -f $(RECHECK_LOGS) $(RECHECK_LOGS:.log=.trs) $(TEST_SUITE_LOG)
+	@status=0; $(MAKE) $(AM_MAKEFLAGS) $(TEST_SUITE_LOG) || status=$$?; \
+	    $(srcdir)/test/totals $(TEST_LOGS:.log=.trs); exit $$status
+
+# Leaves out test/opal, which knows no MPI.
+check-mpi:
+	@$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(filter-out test/opal/%,$(TESTS))' \
+	    check_PROGRAMS='$(filter-out test/opal/%,$(check_PROGRAMS))'
 
 test_scripts += \
     test/conditions/cgroups.test \
     test/conditions/levels.test \
+    test/driver.test \
     test/installed/c.test \
     test/installed/cmake.test \
-    test/installed/manual.test
+    test/installed/manual.test \
+    test/installed/modules.test \
+    test/wrappers.test
 
 # The overlay comes before the MPI's own headers, and the layer before its library.
 program_cppflags = -Iompi/include/hwsplit/overlay $(ompi_cppflags)
@@ -47,6 +64,12 @@ test_libsupport_la_SOURCES = \
     test/support/suite.cpp \
     test/support/suite.hpp
 
+check_PROGRAMS += test/support/outcomes
+test_support_outcomes_CPPFLAGS = $(test_libsupport_la_CPPFLAGS)
+test_support_outcomes_LDADD = test/libsupport.la $(HWLOC_LIBS)
+test_support_outcomes_LDFLAGS = -no-install
+test_support_outcomes_SOURCES = test/opal/main.cpp test/support/outcomes.cpp
+
 if SHARED
 TESTS += $(test_scripts)
 endif
@@ -58,8 +81,8 @@ endif
 
 # The slow runs; AGENTS.md says what each is for.
 EXTRA_DIST += test/fuzz/parsers.cpp test/fuzz/run test/packaging test/sanitize
-.PHONY: check-conditions check-differential check-packaging check-sanitizers check-valgrind \
-    coverage fuzz
+.PHONY: check-conditions check-differential check-mpi check-packaging check-sanitizers \
+    check-valgrind coverage fuzz
 
 check-conditions:
 	HWSPLIT_TEST_ALL=1 $(MAKE) check test_limit=3h \

@@ -32,6 +32,12 @@ launch() {
     "$source_dir/test/launch" "$@"
 }
 
+# skip_part PART REASON: counts a part of the script as skipped, and goes on.
+skip_part() {
+    echo "skipped $1: ${*:2}"
+}
+
+# skip REASON: counts the rest of the script as skipped, and ends it.
 skip() {
     echo "skipped: $*"
     exit 77
@@ -46,6 +52,7 @@ die() {
 says() {
     "${@:2}" >"$scratch/said" 2>&1 || die "status $? from ${*:2}: $(<"$scratch/said")"
     grep -qE -- "$1" "$scratch/said" || die "no '$1' from ${*:2}: $(<"$scratch/said")"
+    grep -a '^skipped[ :]' "$scratch/said" >&2 || true
 }
 
 # refuses PATTERN COMMAND...: the command fails, without a timeout, and prints a match.

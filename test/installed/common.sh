@@ -5,6 +5,9 @@
 
 stage=$build_dir/test/stage
 export examples=$source_dir/examples
+users_library_path=${LD_LIBRARY_PATH-}
+# For the run paths of the staged command and libraries, which name the real prefix. What a test
+# builds must do without: see finds_its_libraries.
 export LD_LIBRARY_PATH=$stage$libdir${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 export PYTHONPATH=$stage$pythondir PYTHONDONTWRITEBYTECODE=1 PATH=$stage$bindir:$PATH
 cd "$scratch" || exit
@@ -14,8 +17,17 @@ staged_pkg_config() {
         --define-variable=includedir="$stage$includedir" "$@"
 }
 
+# finds_its_libraries FILE: it would load with no LD_LIBRARY_PATH but the one that the user had.
+finds_its_libraries() {
+    local missing
+    missing=$(LD_LIBRARY_PATH=$users_library_path ldd "$1" | grep -E 'not found|libhwsplit' | grep -vF "=> $stage/") ||
+        return 0
+    die "$1 would not start from the staged tree: $missing"
+}
+
 # build WRAPPER MODULE PROGRAM SOURCE [FLAG...], as the manual tells users to.
 build() {
     # shellcheck disable=SC2046,SC2086
-    $1 $instrument_flags -o "$3" "${@:4}" $(staged_pkg_config --cflags --libs "$2")
+    $1 $instrument_flags -o "$3" "${@:4}" $(staged_pkg_config --cflags --libs "$2") || return
+    [[ " ${*:4} " == *" -c "* ]] || finds_its_libraries "$3"
 }

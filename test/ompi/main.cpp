@@ -9,25 +9,18 @@
 
 namespace {
 
-void run(const test::registered& one) {
-    Suite* suite = suite_create(one.suite.c_str());
-    TCase* only = tcase_create(one.body->name);
-    tcase_add_test(only, one.body);
-    suite_add_tcase(suite, only);
-    SRunner* runner = srunner_create(suite);
-    srunner_set_fork_status(runner, CK_NOFORK);
-    srunner_run_all(runner, CK_SILENT);
-    if (srunner_ntests_failed(runner) != 0) {
-        std::printf("rank %d: ", test::rank);
-        srunner_print(runner, CK_NORMAL);
+// A test counts once, and as skipped if any rank skipped it.
+void run_on_every_rank(const test::registered& one) {
+    if (!test::run(one, CK_NOFORK)) {
+        std::printf("that was on rank %d\n", test::rank);
         std::fflush(stdout);
         MPI_Abort(MPI_COMM_WORLD, 1);
     }
-    srunner_free(runner);
-    MPI_Barrier(MPI_COMM_WORLD);
-    if (test::rank == 0)
-        std::printf("ok %s: %s\n", one.suite.c_str(), one.body->name);
-    std::fflush(stdout);
+    const std::string reason = test::skip_reason();
+    int first_to_skip = reason.empty() ? test::size : test::rank;
+    PMPI_Allreduce(MPI_IN_PLACE, &first_to_skip, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    if (test::rank == (first_to_skip == test::size ? 0 : first_to_skip))
+        test::print_outcome(one, reason);
 }
 
 } // namespace
@@ -58,7 +51,7 @@ int main(int argc, char** argv) {
                 test::bind_to_cores();
             test::pretend_host("");
             unsetenv("HWSPLIT_VERBOSE");
-            run(one);
+            run_on_every_rank(one);
         }
         if (found == 0) {
             std::fprintf(stderr, "there is no suite %s\n", suite.c_str());

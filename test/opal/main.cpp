@@ -1,23 +1,23 @@
 // Runs each test in a process of its own. CK_RUN_CASE selects one file's tests.
 #include "test/support/suite.hpp"
 
-#include <map>
+#include <cstdio>
+#include <cstdlib>
 
 int main() {
-    Suite* suite = suite_create("opal");
-    std::map<std::string, TCase*> cases;
-    for (const test::registered& each : test::all_tests()) {
-        TCase*& file = cases[each.suite];
-        if (file == nullptr) {
-            file = tcase_create(each.suite.c_str());
-            tcase_set_timeout(file, 300);
-            suite_add_tcase(suite, file);
+    const char* selected = std::getenv("CK_RUN_CASE");
+    int passed = 0, failed = 0, skipped = 0;
+    for (const test::registered& one : test::all_tests()) {
+        if (selected != nullptr && one.suite != selected)
+            continue;
+        if (!test::run(one, CK_FORK_GETENV)) {
+            ++failed;
+            continue;
         }
-        tcase_add_test(file, each.body);
+        const std::string reason = test::skip_reason();
+        test::print_outcome(one, reason);
+        ++(reason.empty() ? passed : skipped);
     }
-    SRunner* runner = srunner_create(suite);
-    srunner_run_all(runner, CK_NORMAL);
-    const bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
-    srunner_free(runner);
-    return passed ? 0 : 1;
+    std::printf("%d passed, %d failed, %d skipped\n", passed, failed, skipped);
+    return failed == 0 && passed + skipped > 0 ? 0 : 1;
 }

@@ -20,8 +20,17 @@ struct registered {
 std::vector<registered>& all_tests();
 bool enrol(const char* file, const TTest* body) noexcept;
 
-// Says why a test did not run, for the log.
+// Makes the running test count as skipped, unless it fails. The caller then returns.
 void skip(const char* reason);
+
+// Runs one test, prints a failure if there is one, and says whether there was none.
+bool run(const registered& one, fork_status forking);
+
+// Why the last test skipped itself, or nothing if it did not.
+std::string skip_reason();
+
+// Prints the line by which test/driver counts a test that did not fail.
+void print_outcome(const registered& one, const std::string& reason_for_skip);
 
 // A count from the environment, by which the long runs stretch a test.
 long setting(const char* name, long otherwise);
