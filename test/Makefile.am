@@ -39,7 +39,7 @@ program_flags = -no-install -export-dynamic
 # The installed tree that test/installed uses. Libtool moves a library aside while it installs it, so
 # no test may be linked or run meanwhile.
 $(TEST_LOGS): test/stage.stamp
-test/stage.stamp: $(lib_LTLIBRARIES) $(bin_PROGRAMS) $(HEADERS) $(DATA) $(MANS)
+test/stage.stamp: $(lib_LTLIBRARIES) $(pkglib_LTLIBRARIES) $(bin_PROGRAMS) $(HEADERS) $(DATA) $(MANS)
 	$(AM_V_GEN)rm -rf test/stage && \
 	    { $(MAKE) -j1 install DESTDIR='$(abs_builddir)/test/stage' >$@.log 2>&1 || \
 	      { cat $@.log; exit 1; }; } && mv $@.log $@
