@@ -4,8 +4,9 @@
 #include <sched.h>
 
 extern "C" [[gnu::visibility("default")]] unsigned ucp_worker_progress(void* worker) {
-    static const auto real =
-        reinterpret_cast<unsigned (*)(void*)>(dlsym(RTLD_NEXT, "ucp_worker_progress"));
+    // RTLD_NEXT would miss an MPI that was loaded privately, as by Python.
+    static const auto real = reinterpret_cast<unsigned (*)(void*)>(
+        dlsym(dlopen("libucp.so.0", RTLD_LAZY | RTLD_NOLOAD), "ucp_worker_progress"));
     const unsigned events = real(worker);
     if (events == 0)
         sched_yield();
