@@ -2,6 +2,8 @@
 #include "opal/launcher/launcher.hpp"
 #include "opal/system/environment.hpp"
 
+#include <algorithm>
+
 namespace hwsplit::opal {
 namespace {
 
@@ -18,6 +20,45 @@ public:
 
     // Hydra names no job in the environment, but it marks spawned ones.
     std::string job_name() const override { return std::string(environment("PMI_SPAWNED")); }
+
+    const char* rank_variable() const override { return "PMI_RANK"; }
+    std::optional<int> size() const override { return number_in("PMI_SIZE"); }
+
+    std::optional<local_rank> rank_on_node() const override {
+        return local_rank_in("MPI_LOCALRANKID", "MPI_LOCALNRANKS");
+    }
+
+    const char* command() const override { return "mpiexec"; }
+
+    // Never -map-by numa, which takes a node of CXL memory for one more set of cores.
+    std::optional<std::string> binding_options(const node_bindings& wanted) const override {
+        const std::string start = "-ppn " + std::to_string(wanted.ranks());
+        for (const even_blocks& blocks : wanted.regular) {
+            if (blocks.within != resource::machine || !wanted.has_every_cpu)
+                continue;
+            const auto units = [&](int count) {
+                return binding_level_within(blocks.unit) +
+                       (count > 1 ? ":" + std::to_string(count) : "");
+            };
+            return start +
+                   (blocks.stride != blocks.width ? " -map-by " + units(blocks.stride) : "") +
+                   " -bind-to " + units(blocks.width);
+        }
+        if (!wanted.cpu_numbers_last)
+            return std::nullopt;
+        return start + " -bind-to user:" + wanted.joined(',', [](const cpu_set& cpus) {
+            std::string list = cpus.list();
+            std::replace(list.begin(), list.end(), ',', '+');
+            return list;
+        });
+    }
+
+    std::string unbound_options(const node_bindings& wanted) const override {
+        return (wanted.on_every_node ? "-ppn " + std::to_string(wanted.ranks()) + " " : "") +
+               unbinding_advice();
+    }
+
+    const char* unbinding_advice() const override { return "-bind-to none"; }
 
     std::string binding_advice(resource type) const override {
         return std::string("--bind-to ") + binding_level_within(type);

@@ -6,11 +6,10 @@
 
 #include <unistd.h>
 
+#include <charconv>
+
 namespace hwsplit::opal {
 namespace {
-
-// Slurm comes last: inside an allocation, the ranks of the others have its variables as well.
-constexpr std::array known_launchers{open_mpi_launcher, hydra_launcher, slurm_launcher};
 
 // An MPI may bundle an older hwloc, which finds other dies or kinds of core.
 bool is_from_this_release(hwloc_obj_t root) {
@@ -42,6 +41,16 @@ std::optional<topology> launcher::topology_copy() const {
     return if_like_a_discovery(pmix_topology());
 }
 
+std::optional<int> launcher::rank() const {
+    return number_in(rank_variable());
+}
+
+// Cray's PMI sets the first pair, and MVAPICH's mpirun_rsh the second.
+std::optional<local_rank> launcher::rank_on_node() const {
+    const auto found = local_rank_in("PMI_LOCAL_RANK", "PMI_LOCAL_SIZE");
+    return found ? found : local_rank_in("MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_SIZE");
+}
+
 std::string launcher::binding_advice(resource type) const {
     return std::string("binding each rank to one ") + binding_level_within(type);
 }
@@ -52,18 +61,38 @@ const launcher& other_launcher() {
     return instance;
 }
 
+std::array<const launcher*, 4> known_launchers() {
+    return {&open_mpi_launcher(), &hydra_launcher(), &slurm_launcher(), &pals_launcher()};
+}
+
 const launcher& this_launcher() {
-    for (const auto each : known_launchers)
+    // Inside an allocation, the ranks of the others have Slurm's variables as well.
+    for (const auto each : {open_mpi_launcher, pals_launcher, hydra_launcher, slurm_launcher})
         if (each().started_this_process())
             return each();
     return other_launcher();
 }
 
 const launcher& launcher_named(std::string_view name) {
-    for (const auto each : known_launchers)
-        if (name == each().name())
-            return each();
+    for (const launcher* each : known_launchers())
+        if (name == each->name())
+            return *each;
     return other_launcher();
+}
+
+std::optional<int> number_in(const char* variable) {
+    const std::string_view text = environment(variable);
+    int number = -1;
+    const char* end = std::from_chars(text.begin(), text.end(), number).ptr;
+    return end == text.end() && number >= 0 ? std::optional(number) : std::nullopt;
+}
+
+std::optional<local_rank> local_rank_in(const char* index_variable, const char* count_variable) {
+    const std::optional<int> index = number_in(index_variable);
+    const std::optional<int> count = number_in(count_variable);
+    if (!index || !count || *index >= *count)
+        return std::nullopt;
+    return local_rank{*index, *count};
 }
 
 const char* binding_level_within(resource type) {

@@ -22,6 +22,44 @@ public:
         return if_like_a_discovery(mapped_topology(directory + "/hwloc.sm").get());
     }
 
+    const char* rank_variable() const override { return "OMPI_COMM_WORLD_RANK"; }
+    std::optional<int> size() const override { return number_in("OMPI_COMM_WORLD_SIZE"); }
+
+    std::optional<local_rank> rank_on_node() const override {
+        return local_rank_in("OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE");
+    }
+
+    bool runs_several_programs() const override { return number_in("OMPI_NUM_APP_CTX") > 1; }
+
+    const char* command() const override { return "mpirun"; }
+
+    // Only ppr keeps each node's ranks: other mappings fill the first node's slots. Any other
+    // binding needs a rank file, which is no option. Version 4 has no word "package".
+    std::optional<std::string> binding_options(const node_bindings& wanted) const override {
+        for (const even_blocks& blocks : wanted.regular) {
+            if (blocks.stride != blocks.width)
+                continue;
+            const bool by_cpu = blocks.unit == resource::pu;
+            return std::string(by_cpu ? "--use-hwthread-cpus " : "") +
+                   "--map-by ppr:" + std::to_string(blocks.ranks) + ":" +
+                   (blocks.within == resource::machine ? "node"
+                                                       : binding_level_within(blocks.within)) +
+                   ":PE=" + std::to_string(blocks.width) + " --bind-to " +
+                   binding_level_within(blocks.unit);
+        }
+        return std::nullopt;
+    }
+
+    // A node has a slot for each core, unless hardware threads count.
+    std::string unbound_options(const node_bindings& wanted) const override {
+        std::string options = wanted.ranks() > wanted.cores ? "--use-hwthread-cpus " : "";
+        if (wanted.on_every_node)
+            options += "--map-by ppr:" + std::to_string(wanted.ranks()) + ":node ";
+        return options + unbinding_advice();
+    }
+
+    const char* unbinding_advice() const override { return "--bind-to none"; }
+
     std::string binding_advice(resource type) const override {
         return std::string("--bind-to ") + binding_level_within(type);
     }

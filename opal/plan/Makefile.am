@@ -5,11 +5,15 @@ opal_libopal_la_SOURCES += \
     opal/launcher/launcher.hpp \
     opal/launcher/mapped_topology.cpp \
     opal/launcher/mapped_topology.hpp \
+    opal/launcher/node_bindings.hpp \
     opal/launcher/open_mpi.cpp \
-    opal/launcher/slurm.cpp \
+    opal/launcher/pals.cpp \
     opal/launcher/pmix.hpp \
     opal/launcher/process_set.cpp \
-    opal/launcher/process_set.hpp
+    opal/launcher/process_set.hpp \
+    opal/launcher/slurm.cpp \
+    opal/launcher/slurm_job.cpp \
+    opal/launcher/slurm_job.hpp
 
 if WITH_PMIX
 opal_libopal_la_SOURCES += opal/launcher/pmix.cpp
@@ -22,10 +26,14 @@ opal_libreport_la_SOURCES += \
     opal/plan/cores.hpp \
     opal/plan/gpu_shares.cpp \
     opal/plan/gpu_shares.hpp \
+    opal/plan/launch.cpp \
+    opal/plan/launch.hpp \
     opal/plan/own_cores.cpp \
     opal/plan/own_cores.hpp \
     opal/plan/plan.cpp \
     opal/plan/plan.hpp \
+    opal/plan/remedy.cpp \
+    opal/plan/remedy.hpp \
     opal/plan/shared_cores.cpp \
     opal/plan/shared_cores.hpp
 
@@ -33,6 +41,11 @@ if WITH_TOOL
 hwsplit_SOURCES += ompi/tools/bind.cpp ompi/tools/plan.cpp
 endif
 
+check_LTLIBRARIES += test/pretend_affinity.la
+test_pretend_affinity_la_LDFLAGS = -module -avoid-version -rpath /nowhere
+test_pretend_affinity_la_SOURCES = test/support/pretend_affinity.cpp
+
+EXTRA_DIST += test/conditions/slurm.sh
 test_scripts += \
     test/conditions/remedies.test \
     test/conditions/slurm.test
@@ -48,6 +61,7 @@ test_opal_plan_units_LDADD = opal/libreport.la $(test_opal_units_LDADD)
 test_opal_plan_units_LDFLAGS = $(program_flags)
 test_opal_plan_units_SOURCES = \
     test/opal/main.cpp \
+    test/opal/plan/launch.cpp \
     test/opal/plan/nodes.hpp \
     test/opal/plan/planner.cpp
 endif

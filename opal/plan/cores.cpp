@@ -11,6 +11,8 @@ std::vector<usable_core> usable_cores(const topology& layout, const cpu_set& usa
         return holder != nullptr ? holder->id : -1;
     };
     std::map<std::array<int, 6>, usable_core> by_path;
+    // Where a NUMA node starts in a package: its id may be a CPU of another, or none.
+    std::map<std::pair<int, int>, int> starts;
     const cpu_set& all = layout.cpus();
     for (int cpu = all.first(); cpu >= 0; cpu = all.next(cpu)) {
         if (!usable.contains(cpu))
@@ -21,7 +23,7 @@ std::vector<usable_core> usable_cores(const topology& layout, const cpu_set& usa
         const int core = id(resource::core, cpu);
         const instance* kind = layout.holding(resource::cpu_kind, cpu);
         const std::array path{package,
-                              numa_node,
+                              starts.try_emplace({package, numa_node}, cpu).first->second,
                               id(resource::die, cpu),
                               l3_cache,
                               id(resource::l2_cache, cpu),

@@ -1,4 +1,5 @@
 #include "opal/launcher/launcher.hpp"
+#include "opal/launcher/slurm_job.hpp"
 #include "test/support/machines.hpp"
 #include "test/support/suite.hpp"
 
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include <filesystem>
+#include <fstream>
 
 using namespace hwsplit::opal;
 
@@ -105,4 +107,61 @@ TEST(memory_at_the_copys_address_is_left_alone) {
     *crowded_out.address = 'x';
     EXPECT(!open_mpi_launcher().topology_copy());
     EXPECT_EQ(*crowded_out.address, 'x');
+}
+
+TEST(slurms_lists_of_counts_give_each_node_its_own) {
+    for (const auto& [node, count] : {std::pair(0, 2), {2, 2}, {3, 1}, {4, 16}, {5, 16}, {6, 0}})
+        EXPECT_EQ(slurm_count_for_node("2(x3),1,16(x2)", node).value_or(0), count);
+    for (const char* malformed : {"", "x", "2(x", "2(x0)", "-1", "2x3"})
+        EXPECT(!slurm_count_for_node(malformed, 0));
+}
+
+TEST(the_innermost_launcher_gives_the_local_rank) {
+    clearenv();
+    EXPECT(!this_launcher().rank_on_node());
+    const auto local_rank_with = [](const std::map<const char*, const char*>& variables) {
+        for (const auto& [name, value] : variables)
+            setenv(name, value, 1);
+        const auto found = this_launcher().rank_on_node().value_or(local_rank{-1, 0});
+        return std::pair(found.index, found.count);
+    };
+    EXPECT_EQ(local_rank_with({{"SLURM_STEP_ID", "4294967290"},
+                               {"SLURM_LOCALID", "1"},
+                               {"SLURM_NODEID", "1"},
+                               {"SLURM_STEP_TASKS_PER_NODE", "4,3"}}),
+              std::pair(-1, 0));
+    EXPECT_EQ(local_rank_with({{"SLURM_STEP_ID", "0"}}), std::pair(1, 3));
+    EXPECT_EQ(local_rank_with({{"MPI_LOCALRANKID", "4"}, {"MPI_LOCALNRANKS", "5"}}),
+              std::pair(4, 5));
+    EXPECT_EQ(local_rank_with(
+                  {{"PALS_RANKID", "9"}, {"PALS_LOCAL_RANKID", "3"}, {"PALS_LOCAL_SIZE", "6"}}),
+              std::pair(3, 6));
+    EXPECT_EQ(local_rank_with({{"PALS_LOCAL_RANKID", "6"}}), std::pair(-1, 0));
+}
+
+TEST(a_step_may_use_the_cpus_of_its_job_that_no_other_step_has) {
+    std::string root = std::filesystem::temp_directory_path() / "cgroups.XXXXXX";
+    EXPECT(mkdtemp(root.data()) != nullptr);
+    const auto put = [&](const std::string& path, const char* text) {
+        std::filesystem::create_directories(std::filesystem::path(root + path).parent_path());
+        std::ofstream(root + path) << text << '\n';
+    };
+    const auto found = [&] { return slurm_job_cpus(root).value_or(cpu_set()).list(); };
+    for (const auto& [step, given] : {std::pair("", "0-15"),
+                                      {"step_batch/", "0-15"},
+                                      {"step_0/", "12-15"},
+                                      {"step_1/", "0-1"}}) {
+        put("/sys/fs/cgroup/s/job_7/" + (step + std::string(*step != '\0' ? "user/" : "")) +
+                "cpuset.cpus.effective",
+            given);
+        put("/sys/fs/cgroup/cpuset/slurm/job_7/" + std::string(step) + "cpuset.effective_cpus",
+            given);
+    }
+    put("/proc/self/cgroup", "0::/s/job_7/step_1/user/task_0");
+    EXPECT_EQ(found(), "0-11");
+    put("/proc/self/cgroup", "4:memory:/slurm/job_7/step_1\n3:cpuset:/slurm/job_7/step_1\n0::/");
+    EXPECT_EQ(found(), "0-11");
+    put("/proc/self/cgroup", "0::/user.slice");
+    EXPECT_EQ(found(), "");
+    std::filesystem::remove_all(root);
 }

@@ -1,0 +1,77 @@
+#include "opal/launcher/slurm_job.hpp"
+
+#include "opal/text/text.hpp"
+
+#include <charconv>
+#include <filesystem>
+#include <fstream>
+
+namespace hwsplit::opal {
+namespace {
+
+// Empty if the file cannot be read.
+cpu_set cpus_in(const std::filesystem::path& file) {
+    std::string list;
+    std::getline(std::ifstream(file), list);
+    return list.empty() ? cpu_set() : cpu_set::from_list(list);
+}
+
+// Not the batch script's, the interactive shell's or the external one, which all span the job.
+bool is_numbered_step(std::string_view name) {
+    return name.starts_with("step_") && name.find_first_not_of("0123456789", 5) == name.npos;
+}
+
+} // namespace
+
+std::optional<int> slurm_count_for_node(std::string_view list, int node) {
+    for (const std::string_view item : split_at(list, ',')) {
+        int count = 0;
+        int repeats = 1;
+        const std::string_view rest(std::from_chars(item.begin(), item.end(), count).ptr,
+                                    item.end());
+        if (rest.starts_with("(x") && rest.ends_with(')'))
+            std::from_chars(rest.begin() + 2, rest.end(), repeats);
+        else if (!rest.empty())
+            break;
+        if (count < 1 || repeats < 1)
+            break;
+        if (node < repeats)
+            return count;
+        node -= repeats;
+    }
+    return std::nullopt;
+}
+
+std::optional<cpu_set> slurm_job_cpus(const std::string& root) {
+    std::ifstream memberships(root + "/proc/self/cgroup");
+    for (std::string line; std::getline(memberships, line);) {
+        // "0::/system.slice/slurmstepd.scope/job_7/step_0/user/task_1", or in version 1
+        // "3:cpuset:/slurm/uid_0/job_7/step_0".
+        const bool unified = line.starts_with("0::");
+        const std::size_t start = line.find(unified ? "::" : ":cpuset:");
+        const std::size_t step = line.rfind("/step_");
+        if (start == line.npos || step == line.npos)
+            continue;
+        const std::size_t path = line.find('/', start);
+        const std::filesystem::path job =
+            root + "/sys/fs/cgroup" + (unified ? "" : "/cpuset") + line.substr(path, step - path);
+        const char* const file = unified ? "cpuset.cpus.effective" : "cpuset.effective_cpus";
+        const std::string own(split_at(std::string_view(line).substr(step + 1), '/').front());
+        cpu_set given = cpus_in(job / file);
+        if (given.empty())
+            continue;
+        std::error_code failure;
+        for (std::filesystem::directory_iterator other(job, failure), end; !failure && other != end;
+             other.increment(failure)) {
+            // In version 2 the limit is on the step's "user" cgroup, beside Slurm's own.
+            const auto limited = unified ? other->path() / "user" : other->path();
+            const std::string name = other->path().filename();
+            if (name != own && is_numbered_step(name))
+                given -= cpus_in(limited / file);
+        }
+        return given |= cpus_in((unified ? job / own / "user" : job / own) / file);
+    }
+    return std::nullopt;
+}
+
+} // namespace hwsplit::opal

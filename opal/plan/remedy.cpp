@@ -1,0 +1,85 @@
+#include "opal/plan/remedy.hpp"
+
+#include "opal/plan/cores.hpp"
+#include "opal/plan/launch.hpp"
+#include "opal/text/folding.hpp"
+#include "opal/text/format.hpp"
+
+#include <algorithm>
+
+namespace hwsplit::opal {
+namespace {
+
+// In any order of ranks. Where each thread has a core, one CPU of it is as good as all.
+bool has_cpus_of(const topology& layout, const plan& planned,
+                 const std::vector<cpu_set>& bindings) {
+    const auto text_of = [&](const cpu_set& cpus) {
+        cpu_set wide = cpus;
+        for (int cpu = cpus.first(); cpu >= 0 && !planned.shares_cores; cpu = cpus.next(cpu))
+            if (const instance* core = layout.holding(resource::core, cpu))
+                wide |= core->cpus;
+        return wide.list();
+    };
+    std::vector<std::string> wanted;
+    std::vector<std::string> present;
+    for (const planned_rank& rank : planned.ranks)
+        wanted.push_back(text_of(rank.cpus));
+    std::ranges::transform(bindings, std::back_inserter(present), text_of);
+    std::ranges::sort(wanted);
+    std::ranges::sort(present);
+    return wanted == present;
+}
+
+// Where the job is too small but the node is not.
+std::optional<std::string> larger_job_for(const hardware& node, const plan_request& request,
+                                          const launcher& starter) {
+    const int threads = request.threads.value_or(1);
+    const auto cores = std::ssize(usable_cores(node.layout, node.layout.cpus()));
+    if (threads > cores / request.ranks)
+        return std::nullopt;
+    return starter.larger_job_options(request.ranks, threads);
+}
+
+} // namespace
+
+std::string remedy_for(const hardware& node, const plan_request& request,
+                       const observed_launch& observed) {
+    const launcher& starter = observed.started_by;
+    const plan planned = plan_node(node, request);
+    const bool lacks_cpus =
+        std::ssize(planned.ranks) < request.ranks || planned.threads < request.threads.value_or(1);
+    const bool in_use =
+        planned.gpus_per_rank == 0 && has_cpus_of(node.layout, planned, observed.bindings);
+    if (in_use && !lacks_cpus)
+        return {};
+
+    std::string text;
+    if (!planned.fits) {
+        text = "The job's " + shortfall_of(node, request, planned);
+        if (const auto options = larger_job_for(node, request, starter);
+            options && lacks_cpus && observed.nodes_alike)
+            return text + ", so ask for more. Launch with " + *options;
+        text += fmt::format(", so use {}{}", counts_of(planned),
+                            observed.nodes > 1 ? " on each node" : "");
+        if (in_use)
+            return text + ", bound as they are now.";
+        text += ". ";
+    }
+    const launch_conditions conditions{request.cpus, observed.nodes_alike, observed.variables};
+    const std::string options = launch_options(starter, node, request, planned, conditions);
+    if (planned.fits && options.find("mask") != options.npos && !planned.shares_cores)
+        text += fmt::format("Give each rank {}. ",
+                            counted(static_cast<std::size_t>(planned.threads), "core"));
+    if (planned.gpus_per_rank > 0)
+        text += "Let every rank start with all of the job's GPUs. ";
+    if (!observed.nodes_alike)
+        text += "Keep the options that share the ranks among the nodes. ";
+    if (*starter.command() == '\0')
+        text += "Have the launcher bind nothing. ";
+    if (!starter.is_tried())
+        text += "These options are from the launcher's documentation, and untried. ";
+    return text + starter.preconditions(bindings_of(node, request, planned, conditions)) +
+           "Launch with " + options;
+}
+
+} // namespace hwsplit::opal

@@ -1,0 +1,89 @@
+// The text of options and remedies. test/conditions shows that the launchers take them.
+#include "opal/plan/launch.hpp"
+#include "opal/plan/remedy.hpp"
+#include "test/opal/plan/nodes.hpp"
+
+using namespace test;
+
+namespace {
+
+const char* const eight_cores = "pack:2 l3:2 [numa] core:2 pu:2";
+
+std::string options(const launcher& starter, const hardware& node, const plan_request& request,
+                    const char* job_cpus = "0-2047") {
+    return launch_options(starter, node, request, plan_node(node, request),
+                          {cpu_set::from_list(job_cpus), true, {}});
+}
+
+observed_launch launch_of(const launcher& starter, const std::vector<const char*>& bindings) {
+    observed_launch observed{starter, {}, {}, 2, true};
+    for (const char* binding : bindings)
+        observed.bindings.push_back(cpu_set::from_list(binding));
+    return observed;
+}
+
+} // namespace
+
+TEST(a_regular_plan_has_each_launchers_short_options) {
+    const hardware node = synthetic_node(eight_cores);
+    const plan_request request = request_for(node, 2, 4);
+    EXPECT_EQ(options(open_mpi_launcher(), node, request),
+              "--map-by ppr:1:socket:PE=4 --bind-to core");
+    EXPECT_EQ(options(hydra_launcher(), node, request), "-ppn 2 -bind-to core:4");
+    EXPECT_EQ(options(slurm_launcher(), node, request),
+              "--ntasks-per-node=2 --threads-per-core=1 --cpus-per-task=4 --cpu-bind=cores "
+              "--distribution=block:block");
+    EXPECT_EQ(options(pals_launcher(), node, request), "--ppn 2 --cpu-bind list:0-7:8-15");
+    EXPECT_EQ(options(hydra_launcher(), node, request_for(node, 4, 1)),
+              "-ppn 4 -map-by core:2 -bind-to core");
+}
+
+TEST(an_irregular_plan_has_masks_or_else_bind) {
+    const hardware node = synthetic_node(eight_cores);
+    const plan_request request = request_for(node, 3, 1);
+    EXPECT_EQ(options(open_mpi_launcher(), node, request),
+              "--map-by ppr:3:node --bind-to none hwsplit bind --threads 1 --");
+    EXPECT_SAYS(options(slurm_launcher(), node, request), " --cpu-bind=mask_cpu:0x3,0x30,0x300");
+    EXPECT_EQ(options(hydra_launcher(), node, request_for(node, 2, 3, 0, "0,2,4,8,10,12")),
+              "-ppn 2 -bind-to user:0+2+4,8+10+12");
+}
+
+TEST(gpus_and_cpus_that_the_launcher_does_not_know_are_left_to_bind) {
+    const hardware node = node_from_xml(usual_machine());
+    EXPECT_EQ(options(hydra_launcher(), node, request_for(node, 2, 1, 2, "2-15")),
+              "-ppn 2 -bind-to none hwsplit bind --threads 1 --gpus 2 --cpus 2-15 --");
+    EXPECT_SAYS(options(open_mpi_launcher(), node, request_for(node, 3, 1)), " --gpus 0 --");
+}
+
+TEST(a_job_on_part_of_a_node_gets_no_cpu_numbers) {
+    const hardware node = synthetic_node(eight_cores);
+    EXPECT_SAYS(options(slurm_launcher(), node, request_for(node, 2, 1, 0, "0-7"), "0-7"),
+                "--mincpus=4 --cpu-bind=none hwsplit bind --threads 1 --");
+}
+
+TEST(a_remedy_is_never_what_is_in_use) {
+    const hardware node = synthetic_node(eight_cores);
+    const plan_request request = request_for(node, 2, 1);
+    EXPECT_EQ(remedy_for(node, request, launch_of(slurm_launcher(), {"8-9", "0-1"})), "");
+    EXPECT_EQ(remedy_for(node, request, launch_of(slurm_launcher(), {"0", "8"})), "");
+    EXPECT_EQ(remedy_for(node, request, launch_of(open_mpi_launcher(), {"0", "1"})),
+              "Launch with --map-by ppr:1:socket:PE=1 --bind-to core");
+}
+
+TEST(a_remedy_sets_no_count_for_nodes_that_differ) {
+    const hardware node = synthetic_node(eight_cores);
+    observed_launch observed = launch_of(open_mpi_launcher(), {"0", "1"});
+    observed.nodes_alike = false;
+    EXPECT_SAYS(remedy_for(node, request_for(node, 2, 1), observed),
+                "Launch with --bind-to none hwsplit bind --threads 1 --");
+}
+
+TEST(a_remedy_says_when_it_asks_for_fewer_or_for_more) {
+    const hardware node = synthetic_node(eight_cores);
+    EXPECT_SAYS(remedy_for(node, request_for(node, 2, 9), launch_of(hydra_launcher(), {"0", "1"})),
+                "16 CPUs cannot hold 2 ranks of 9 threads, so use 2 ranks of 8 threads on each");
+    EXPECT_SAYS(remedy_for(node, request_for(node, 2, 3, 0, "0-1"),
+                           launch_of(slurm_launcher(), {"0", "1"})),
+                "ask for more. Launch with --ntasks-per-node=2 --threads-per-core=1 "
+                "--cpus-per-task=3 ");
+}
