@@ -1,0 +1,92 @@
+#include "opal/cart/summary.hpp"
+
+#include "opal/text/folding.hpp"
+#include "opal/text/format.hpp"
+#include "opal/text/text.hpp"
+
+#include <algorithm>
+
+namespace hwsplit::opal::cart {
+namespace {
+
+template <class Value>
+std::span<const Value> used(const grid& shape, const per_axis<Value>& values) {
+    return {values.values.data(), static_cast<std::size_t>(shape.ndims)};
+}
+
+std::string periods_in_words(const grid& shape) {
+    std::vector<int> periodic;
+    for (int axis = 0; axis < shape.ndims; ++axis)
+        if (shape.periodic[axis])
+            periodic.push_back(axis);
+    if (periodic.empty())
+        return "not periodic";
+    if (periodic.size() == static_cast<std::size_t>(shape.ndims))
+        return "periodic";
+    return fmt::format("periodic in dimension{} {}", periodic.size() > 1 ? "s" : "",
+                       fmt::join(periodic, ", "));
+}
+
+std::string as_json(const traffic& between) {
+    return fmt::format(R"({{"total":{},"most":{}}})", between.total, between.most);
+}
+
+// As one word of a shell's command.
+std::string shell_word(const std::string& path) {
+    std::string quoted;
+    for (const char letter : printable(path))
+        quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+    const bool plain = quoted.find_first_of(" !\"#$&'()*;<>?[\\]^`{|}~") == std::string::npos;
+    return plain ? quoted : "'" + quoted + "'";
+}
+
+} // namespace
+
+std::vector<std::string> summary_of(const numbering& grid) {
+    const std::span<const int> nodes = grid.node_of_position();
+    const auto node_count =
+        static_cast<std::size_t>(*std::max_element(nodes.begin(), nodes.end())) + 1;
+    const auto row = [](const char* order, const traffic& between) {
+        return fmt::format("  {:<20}{:>16.10g}{:>16.10g}", order, between.total, between.most);
+    };
+    std::vector<std::string> lines{
+        fmt::format("Grid {}, {}: {} on {}", fmt::join(used(grid.shape, grid.shape.dims), "x"),
+                    periods_in_words(grid.shape), counted(nodes.size(), "rank"),
+                    counted(node_count, "node")),
+        fmt::format("{:<22}{:>16}{:>16}", "Traffic between nodes", "total", "most"),
+        row("before", grid.before), row("after", grid.after)};
+    if (grid.after.total < grid.before.total)
+        lines.back() += fmt::format("   {:.0f}% of the total before",
+                                    100 * grid.after.total / grid.before.total);
+    if (const std::size_t beyond = grid.node_of_rank.size() - nodes.size(); beyond > 0)
+        lines[0] += fmt::format(", and {} beyond the grid", counted(beyond, "rank"));
+    return lines;
+}
+
+std::string grid_as_text(const numbering& grid, const std::optional<std::string>& hostfile) {
+    std::string text = fmt::format("{}\n", fmt::join(summary_of(grid), "\n"));
+    if (hostfile)
+        text += fmt::format("Launch in this order with\n"
+                            "  Slurm     SLURM_HOSTFILE={0} srun -n {1} --distribution=arbitrary\n"
+                            "  Open MPI  mpirun -n {1} --hostfile {0} --map-by seq\n"
+                            "  MPICH     mpiexec -n {1} -f {0}\n",
+                            shell_word(*hostfile), grid.node_of_rank.size());
+    return text;
+}
+
+std::string grid_as_json(const numbering& grid) {
+    return fmt::format(R"({{"dims":[{}],"periods":[{}],"before":{},"after":{},"nodes":[{}]}})"
+                       "\n",
+                       fmt::join(used(grid.shape, grid.shape.dims), ","),
+                       fmt::join(used(grid.shape, grid.shape.periodic), ","), as_json(grid.before),
+                       as_json(grid.after), fmt::join(grid.node_of_position(), ","));
+}
+
+std::string host_of_each_rank(const numbering& grid, std::span<const std::string> hosts) {
+    std::string lines;
+    for (const int node : grid.node_of_rank)
+        lines.append(hosts[static_cast<std::size_t>(node)]).push_back('\n');
+    return lines;
+}
+
+} // namespace hwsplit::opal::cart
