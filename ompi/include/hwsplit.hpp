@@ -1,70 +1,40 @@
 // hwsplit for C++17: owned communicators, std::optional for "not in one", and exceptions.
 //
+// A communicator argument is an MPI_Comm, a hwsplit::communicator or an optional one. A resource is
+// a hwsplit::resource or its name, and a list is {resource::core, resource::machine},
+// {"Core", "Machine"}, a vector of either, or "Core,Machine".
+//
 // An error goes to the parent's error handler first, and becomes an exception if that returns.
 #ifndef HWSPLIT_HPP
 #define HWSPLIT_HPP
 
 #include <hwsplit.h>
+#include <hwsplit/arguments.hpp>
+#include <hwsplit/handles.hpp>
 #include <hwsplit/resource.hpp>
 
-#include <array>
-#include <initializer_list>
 #include <map>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace hwsplit {
 
-class error : public std::runtime_error {
-public:
-    error(int mpi_code, const char* cause) : std::runtime_error(cause), code_(mpi_code) {}
-    int code() const noexcept { return code_; }
-
-private:
-    int code_;
-};
-
-class communicator {
-public:
-    // Takes ownership.
-    explicit communicator(MPI_Comm handle = MPI_COMM_NULL) noexcept : handle_(handle) {}
-    communicator(communicator&& other) noexcept : handle_(other.release()) {}
-    communicator& operator=(communicator&& other) noexcept {
-        communicator taken(other.release());
-        std::swap(handle_, taken.handle_);
-        return *this;
-    }
-    // One that outlives MPI_Finalize, as a variable of main does, is left alone.
-    ~communicator() {
-        int finalized = 0;
-        if (handle_ != MPI_COMM_NULL && MPI_Finalized(&finalized) == MPI_SUCCESS && finalized == 0)
-            MPI_Comm_free(&handle_);
-    }
-
-    operator MPI_Comm() const noexcept { return handle_; }
-    explicit operator bool() const noexcept { return handle_ != MPI_COMM_NULL; }
-    MPI_Comm release() noexcept { return std::exchange(handle_, MPI_COMM_NULL); }
-
-    int rank() const { return ask(MPI_Comm_rank); }
-    int size() const { return ask(MPI_Comm_size); }
-
-private:
-    int ask(int (*function)(MPI_Comm, int*)) const {
-        int value = 0;
-        if (const int code = function(handle_, &value); code != MPI_SUCCESS)
-            throw error(code, "the communicator is not valid");
-        return value;
-    }
-
-    MPI_Comm handle_;
+struct release {
+    int major;
+    int minor;
+    int patch;
 };
 
 struct position {
     std::optional<int> index;
     int count;
+};
+
+struct description {
+    std::optional<int> os_index;
+    long long bytes;
 };
 
 struct device {
@@ -73,88 +43,77 @@ struct device {
     communicator sharers;
 };
 
+struct shared_table {
+    void* base;
+    communicator local;
+    window win;
+};
+
+struct traffic {
+    double total;
+    double most;
+};
+
 namespace detail {
 
-inline void check(int code) {
-    if (code == MPI_SUCCESS)
-        return;
-    std::array<char, MPI_MAX_ERROR_STRING> cause{};
-    int length = 0;
-    hwsplit_last_error(cause.data(), &length);
-    throw error(code, cause.data());
-}
+struct temporary_device {
+    explicit temporary_device(device&& chosen) noexcept
+        : index(chosen.index), sharers(std::move(chosen.sharers)) {}
+    temporary_device* operator->() noexcept { return this; }
+    int index;
+    temporary<communicator> sharers;
+};
 
-template <class Function, class... Arguments>
-std::optional<communicator> make(Function function, Arguments... arguments) {
-    MPI_Comm result = MPI_COMM_NULL;
-    check(function(arguments..., &result));
-    if (result == MPI_COMM_NULL)
-        return std::nullopt;
-    return communicator(result);
-}
+// Without `base`, since the memory ends with the window.
+struct temporary_table {
+    explicit temporary_table(shared_table&& table) noexcept
+        : local(std::move(table.local)), win(std::move(table.win)) {}
+    temporary_table* operator->() noexcept { return this; }
+    temporary<communicator> local;
+    temporary<window> win;
+};
 
 template <class Function, class... Arguments>
 position find(Function function, Arguments... arguments) {
     int own = MPI_UNDEFINED;
     int count = 0;
     check(function(arguments..., &own, &count));
-    return {own != MPI_UNDEFINED ? std::optional<int>(own) : std::nullopt, count};
+    return {if_defined(own), count};
 }
-
-// The other ranks are waiting, so a rank that cannot prepare a call joins it with a null argument.
-template <class Prepare>
-auto prepared(MPI_Comm comm, Prepare prepare) try {
-    return prepare();
-} catch (...) {
-    hwsplit_comm_split(comm, nullptr, 0, nullptr);
-    throw;
-}
-
-struct info {
-    info() = default;
-    info(const info&) = delete;
-    info& operator=(const info&) = delete;
-    ~info() {
-        if (handle != MPI_INFO_NULL)
-            MPI_Info_free(&handle);
-    }
-    MPI_Info handle = MPI_INFO_NULL;
-};
-
-// Whatever names a rank's group, or its lack of one.
-struct group {
-    group(MPI_Comm comm) : handle(comm) {}
-    group(const communicator& comm) : handle(comm) {}
-    group(const std::optional<communicator>& comm)
-        : handle(comm ? static_cast<MPI_Comm>(*comm) : MPI_COMM_NULL) {}
-    MPI_Comm handle;
-};
 
 } // namespace detail
 
-// For each resource of this machine, whether the process is within one of them.
+// Each is a std::optional of the one or the other.
+using optional_device = detail::optional_owner<device, detail::temporary_device>;
+using optional_table = detail::optional_owner<shared_table, detail::temporary_table>;
+
+// Of the library that is loaded.
+inline release version() {
+    release loaded{};
+    detail::check(hwsplit_version(&loaded.major, &loaded.minor, &loaded.patch));
+    return loaded;
+}
+
+// For each known resource, whether the process is within one of them.
 inline std::map<resource, bool> hw_resource_info() {
     detail::info answer;
     detail::check(hwsplit_get_hw_resource_info(&answer.handle));
     std::map<resource, bool> inside;
-    for (std::size_t type = 0; type < detail::uris.size(); ++type) {
-        std::array<char, sizeof "false"> value{};
-        int found = 0;
-        MPI_Info_get(answer.handle, detail::uris[type], sizeof "false" - 1, value.data(), &found);
-        if (found != 0)
-            inside.emplace_hint(inside.end(), static_cast<resource>(type), value[0] == 't');
-    }
+    for (std::size_t type = 0; type < detail::uris.size(); ++type)
+        if (const auto value = answer.is_true(detail::uris[type]))
+            inside.emplace_hint(inside.end(), static_cast<resource>(type), *value);
     return inside;
 }
 
-inline std::optional<communicator> split_type(MPI_Comm comm, int type, int key = 0,
+inline std::optional<communicator> split_type(detail::comm_argument comm, int type, int key = 0,
                                               MPI_Info info = MPI_INFO_NULL) {
-    return detail::make(hwsplit_comm_split_type, comm, type, key, info);
+    return detail::make(hwsplit_comm_split_type, comm.handle, type, key, info);
 }
 
 // A guided split: a rank that straddles the resource gets nothing, and the others their group.
-inline std::optional<communicator> split_by(MPI_Comm comm, resource type, int key = 0) {
-    const char* value = detail::prepared(comm, [&] { return uri(type); });
+inline std::optional<communicator> split_by(detail::comm_argument comm, resource type,
+                                            int key = 0) {
+    const char* value = detail::prepared(comm.handle, [&] { return uri(type); });
     detail::info guide;
     MPI_Info_create(&guide.handle);
     MPI_Info_set(guide.handle, "mpi_hw_resource_type", value);
@@ -162,43 +121,106 @@ inline std::optional<communicator> split_by(MPI_Comm comm, resource type, int ke
 }
 
 // By the first of the resources that every rank is in. If none fits, all ranks get nothing.
-inline std::optional<communicator> split(MPI_Comm comm, const char* resources, int key = 0) {
-    return detail::make(hwsplit_comm_split, comm, resources, key);
+inline std::optional<communicator> split(detail::comm_argument comm,
+                                         const detail::resource_names& resources, int key = 0) {
+    return detail::make(hwsplit_comm_split, comm.handle, resources.c_str(), key);
 }
 
-inline std::optional<communicator> split(MPI_Comm comm, const std::string& resources, int key = 0) {
-    return split(comm, resources.c_str(), key);
+// The next level down. Every rank gets a group, if only its own.
+inline communicator descend(detail::comm_argument comm, int key = 0) {
+    return detail::make(hwsplit_comm_descend, comm.handle, key).value_or(communicator());
 }
 
-inline std::optional<communicator> split(MPI_Comm comm, std::initializer_list<resource> resources,
-                                         int key = 0) {
-    const std::string list = detail::prepared(comm, [&] {
-        std::string text;
-        for (const resource type : resources)
-            text.append(text.empty() ? "" : ",").append(uri(type));
-        return text;
+inline std::optional<communicator> leaders(detail::comm_argument comm,
+                                           detail::comm_argument local) {
+    return detail::make(hwsplit_comm_leaders, comm.handle, local.handle);
+}
+
+inline std::optional<communicator> peers(detail::comm_argument comm, detail::comm_argument local) {
+    return detail::make(hwsplit_comm_peers, comm.handle, local.handle);
+}
+
+inline position index(detail::comm_argument comm, detail::comm_argument local) {
+    return detail::find(hwsplit_comm_index, comm.handle, local.handle);
+}
+
+inline position locate(const detail::resource_names& type) {
+    return detail::find(hwsplit_locate, type.c_str());
+}
+
+// The kernel's number of the instance that the process is in, and its memory or cache size.
+inline description describe(const detail::resource_names& type) {
+    int os_index = MPI_UNDEFINED;
+    long long bytes = 0;
+    detail::check(hwsplit_describe(type.c_str(), &os_index, &bytes));
+    return {detail::if_defined(os_index), bytes};
+}
+
+// How many threads to start, if `type` is the core.
+inline int share(detail::comm_argument comm, const detail::resource_names& type) {
+    int count = 0;
+    detail::check(hwsplit_share(comm.handle, type.c_str(), &count));
+    return count;
+}
+
+// One table for each group of split(comm, resources). Its ranks must destroy it together.
+inline optional_table win_allocate_shared(detail::comm_argument comm,
+                                          const detail::resource_names& resources, MPI_Aint bytes) {
+    void* base = nullptr;
+    MPI_Comm local = MPI_COMM_NULL;
+    MPI_Win win = MPI_WIN_NULL;
+    detail::check(
+        hwsplit_win_allocate_shared(comm.handle, resources.c_str(), bytes, &base, &local, &win));
+    if (local == MPI_COMM_NULL)
+        return std::nullopt;
+    return shared_table{base, communicator(local), window(win)};
+}
+
+// Entries of `dims` that are 0 are chosen and written back. Without `periods`, no dimension wraps.
+inline std::optional<communicator> cart_create(detail::comm_argument comm, std::vector<int>& dims,
+                                               const std::vector<bool>& periods = {},
+                                               const std::vector<double>& mesh = {}) {
+    const auto wraps = detail::prepared(comm.handle, [&] {
+        return periods.empty() ? std::vector<int>(dims.size())
+                               : std::vector<int>(periods.begin(), periods.end());
     });
-    return split(comm, list, key);
+    const int* const flags =
+        detail::per_dimension(comm.handle, wraps, dims.size(), "periods and dims differ in length");
+    const double* const sizes =
+        detail::per_dimension(comm.handle, mesh, dims.size(), "mesh and dims differ in length");
+    return detail::make(hwsplit_cart_create, comm.handle, static_cast<int>(dims.size()),
+                        dims.data(), flags, sizes);
 }
 
-inline std::optional<communicator> leaders(MPI_Comm comm, detail::group local) {
-    return detail::make(hwsplit_comm_leaders, comm, local.handle);
+inline std::optional<communicator> cart_create(detail::comm_argument comm,
+                                               const std::vector<int>& dims,
+                                               const std::vector<bool>& periods = {},
+                                               const std::vector<double>& mesh = {}) {
+    auto chosen = detail::prepared(comm.handle, [&] { return dims; });
+    return cart_create(comm, chosen, periods, mesh);
 }
 
-inline std::optional<communicator> peers(MPI_Comm comm, detail::group local) {
-    return detail::make(hwsplit_comm_peers, comm, local.handle);
+// The weight of the faces that cross instances of `type`.
+inline traffic cart_traffic(detail::comm_argument cart, const detail::resource_names& type,
+                            const std::vector<double>& mesh = {}) {
+    // The C function reports a communicator that is not Cartesian.
+    int topology = MPI_UNDEFINED;
+    int dimensions = static_cast<int>(mesh.size());
+    if (!mesh.empty() && cart.handle != MPI_COMM_NULL &&
+        MPI_Topo_test(cart.handle, &topology) == MPI_SUCCESS && topology == MPI_CART)
+        MPI_Cartdim_get(cart.handle, &dimensions);
+    const double* const sizes =
+        detail::per_dimension(cart.handle, mesh, static_cast<std::size_t>(dimensions),
+                              "mesh needs one size for each dimension of the grid");
+    traffic found{};
+    detail::check(
+        hwsplit_cart_traffic(cart.handle, type.c_str(), sizes, &found.total, &found.most));
+    return found;
 }
 
-inline position index(MPI_Comm comm, detail::group local) {
-    return detail::find(hwsplit_comm_index, comm, local.handle);
-}
-
-inline position locate(resource type) {
-    return detail::find(hwsplit_locate, uri(type));
-}
-
-inline std::optional<device> device_assign(MPI_Comm comm, const std::vector<std::string>& devices) {
-    const auto names = detail::prepared(comm, [&] {
+inline optional_device device_assign(detail::comm_argument comm,
+                                     const std::vector<std::string>& devices) {
+    const auto names = detail::prepared(comm.handle, [&] {
         std::vector<const char*> pointers;
         pointers.reserve(devices.size());
         for (const std::string& name : devices)
@@ -206,15 +228,15 @@ inline std::optional<device> device_assign(MPI_Comm comm, const std::vector<std:
         return pointers;
     });
     int chosen = MPI_UNDEFINED;
-    auto sharers = detail::make(hwsplit_device_assign, comm, static_cast<int>(names.size()),
+    auto sharers = detail::make(hwsplit_device_assign, comm.handle, static_cast<int>(names.size()),
                                 names.data(), &chosen);
     if (!sharers)
         return std::nullopt;
     return device{chosen, std::move(*sharers)};
 }
 
-inline void report(MPI_Comm comm, FILE* stream = stdout) {
-    detail::check(hwsplit_report(comm, stream));
+inline void report(detail::comm_argument comm, FILE* stream = stdout) {
+    detail::check(hwsplit_report(comm.handle, stream));
 }
 
 } // namespace hwsplit

@@ -1,5 +1,6 @@
 include_HEADERS = ompi/include/hwsplit.h ompi/include/hwsplit.hpp
-pkginclude_HEADERS = ompi/include/hwsplit/cuda.h ompi/include/hwsplit/gpu_runtime.h \
+pkginclude_HEADERS = ompi/include/hwsplit/arguments.hpp ompi/include/hwsplit/handles.hpp \
+    ompi/include/hwsplit/cuda.h ompi/include/hwsplit/gpu_runtime.h \
     ompi/include/hwsplit/hip.h
 nodist_pkginclude_HEADERS = ompi/include/hwsplit/config.h ompi/include/hwsplit/resource.hpp
 

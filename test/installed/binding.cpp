@@ -12,6 +12,29 @@ using hwsplit::resource;
 static_assert(!std::is_copy_constructible_v<hwsplit::communicator> &&
               std::is_nothrow_move_assignable_v<hwsplit::communicator>);
 
+// A handle comes from a named owner, and never from one that is about to free it.
+template <class Expression>
+constexpr bool gives_comm = std::is_convertible_v<Expression, MPI_Comm>;
+using owner = decltype(hwsplit::split(MPI_COMM_WORLD, "Machine"));
+using gpu_owner = decltype(hwsplit::device_assign(MPI_COMM_WORLD, {}));
+static_assert(gives_comm<decltype(*std::declval<owner&>())> &&
+              gives_comm<decltype(*std::declval<const owner&>())> &&
+              gives_comm<decltype((std::declval<gpu_owner&>()->sharers))>);
+static_assert(!gives_comm<decltype(*std::declval<owner>())> &&
+              !gives_comm<decltype(std::declval<owner>().value())> &&
+              !gives_comm<decltype(hwsplit::descend(MPI_COMM_WORLD))> &&
+              !gives_comm<decltype(((*std::declval<gpu_owner>()).sharers))> &&
+              !gives_comm<decltype((std::declval<gpu_owner>()->sharers))>);
+
+// Another library's communicator.
+struct wrapper {
+    operator MPI_Comm() const { return MPI_COMM_WORLD; }
+};
+
+void throw_code(MPI_Comm* /*comm*/, int* code, ...) { // NOLINT(readability-non-const-parameter)
+    throw *code;
+}
+
 template <class Body>
 bool fails_with(const std::string& cause, Body body) {
     try {
@@ -40,6 +63,15 @@ int main() try {
 
     auto node = hwsplit::split(world, {resource::l5_cache, resource::machine}, -rank);
     REQUIRE(node && node->rank() == 2 - rank);
+    REQUIRE(MPI_Barrier(*node) == MPI_SUCCESS && *node != MPI_COMM_NULL);
+    const std::string machine = "Machine";
+    REQUIRE(hwsplit::split(world, {"L5Cache", "Machine"})->size() == 3);
+    REQUIRE(hwsplit::split(world, {"Machine"})->size() == 3);
+    REQUIRE(hwsplit::split(world, {"L5Cache", "L4Cache", machine})->size() == 3);
+    REQUIRE(hwsplit::split(wrapper(), std::vector{machine, machine})->size() == 3);
+    REQUIRE(hwsplit::split(*hwsplit::split(world, machine), resource::machine)->size() == 3);
+    REQUIRE(MPI_Barrier(hwsplit::split(world, machine)->get()) == MPI_SUCCESS);
+    REQUIRE(hwsplit::index(world, *hwsplit::split(world, machine)).count == 1);
     const auto pair =
         hwsplit::split_type(world, rank == 0 ? int{MPI_UNDEFINED} : MPI_COMM_TYPE_SHARED);
     REQUIRE(hwsplit::leaders(world, pair).has_value() == (rank == 1));
@@ -47,7 +79,9 @@ int main() try {
     REQUIRE(hwsplit::index(world, pair).index == (rank == 0 ? std::nullopt : std::optional(0)));
     const auto gpu = hwsplit::device_assign(world, {"0000:fe:1f.0", "0000:fd:1f.0"});
     REQUIRE(gpu && gpu->index == (rank < 2 ? 1 : 0) && gpu->sharers.size() == (rank < 2 ? 2 : 1));
-    REQUIRE(!hwsplit::device_assign(world, {}));
+    REQUIRE(hwsplit::device_assign(world, {"0000:fe:1f.0"})->sharers.size() == 3);
+    const std::optional<hwsplit::device> none = hwsplit::device_assign(world, {});
+    REQUIRE(!none);
     REQUIRE(fails_with(rank == 1 ? "\"Cor\"" : "rank 1",
                        [&] { hwsplit::split(world, rank == 1 ? "Cor" : "Core"); }));
 
