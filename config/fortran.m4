@@ -32,9 +32,26 @@ AS_IF([test $have_fortran = yes], [
             fortran_links 'implicit none' "include 'mpif.h'" "print *, $name" ||
             f90_lacks="$f90_lacks -DLACKS_$name"
         fortran_links "use mpi_f08, only: $name" || f08_lacks="$f08_lacks -DLACKS_$name"
-    done])
+    done
+    AS_IF([test $HAVE_INFO_GET_STRING = 0], [
+        f90_lacks="$f90_lacks -DLACKS_MPI_Info_get_string"
+        f08_lacks="$f08_lacks -DLACKS_MPI_Info_get_string"])])
 AC_SUBST([fortran_interfaces])
 AC_SUBST([F90_LACKS], [$f90_lacks])
 AC_SUBST([F08_LACKS], [$f08_lacks])
 AM_CONDITIONAL([WITH_F08], [echo "$fortran_interfaces" | grep -q mpi_f08])
+
+# A module can stand in for one of the same name only if, as gfortran's, its file needs no other.
+fortran_overlay=no
+AS_IF([test -n "$f08_lacks" && test "$enable_shared" = yes && mkdir conftest.overlay], [
+    AC_MSG_CHECKING([whether a module can extend mpi_f08])
+    cp "$srcdir/ompi/mpi/fortran/overlay.F90" conftest.overlay
+    AS_IF([(cd conftest.overlay && $MPIFC $FCFLAGS -DBASE -c overlay.F90 &&
+            $MPIFC $FCFLAGS -c overlay.F90 && rm hwsplit_base_f08.mod &&
+            fortran_links 'use mpi_f08' 'call MPI_Init()') >&AS_MESSAGE_LOG_FD 2>&1],
+        [fortran_overlay=yes])
+    rm -rf conftest.overlay
+    AC_MSG_RESULT([$fortran_overlay])])
+AM_CONDITIONAL([WITH_F08_OVERLAY], [test $fortran_overlay = yes])
+AC_DEFINE_UNQUOTED([BASE_HAS_QUERY], [$HAVE_QUERY], [Whether the MPI has MPI_Get_hw_resource_info.])
 ])

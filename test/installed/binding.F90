@@ -19,6 +19,8 @@ program binding
   COMM :: world, node, pair, result
   INFO :: hardware
   character(len=300) :: text
+  character(len=5) :: value = ' '
+  logical :: found
   integer :: rank, own, count, code
 
   ! Before MPI_Init, an error or an empty info, but no abort.
@@ -33,6 +35,9 @@ program binding
   call hwsplit_get_hw_resource_info(hardware, code)
   call MPI_Info_get_nthkey(hardware, 0, text, code)
   if (text /= 'hwloc://Machine') error stop 'query'
+  own = 5
+  call MPI_Info_get_string(hardware, trim(text), own, value, found, code)
+  if (.not. found .or. own /= 4 .or. value /= 'true') error stop 'get_string'
   call hwsplit_locate(text, own, count, code)
   if (own /= 0 .or. count /= 1) error stop 'locate'
 

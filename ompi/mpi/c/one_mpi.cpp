@@ -1,13 +1,12 @@
-// Preloaded into a program of another MPI, libhwsplit-mpi would bring its own MPI along, and the
-// two would crash on each other's handles. This stops the program first.
+// Loaded into a program of another MPI, hwsplit brings its own MPI along. This finds that out.
+#include "ompi/mpi/c/one_mpi.hpp"
+
 #include "ompi/base/base.hpp"
 #include "opal/system/loaded_library.hpp"
 
-#include <hwsplit/config.h>
-#include <unistd.h>
-
-#include <cstdio>
+#include <algorithm>
 #include <cstring>
+#include <new>
 #include <string>
 
 namespace {
@@ -27,36 +26,42 @@ std::string name_of(version_function* mpi) {
     int length = 0;
     mpi(version.data(), &length);
     version.resize(std::strcspn(version.c_str(), ",\n"));
+    std::replace(version.begin(), version.end(), '\t', ' ');
     Dl_info file{};
     dladdr(reinterpret_cast<void*>(mpi), &file);
     return version + " (" + file.dli_fname + ")";
 }
 
-void stop(const std::string& other) {
-    std::fprintf(
-        stderr,
-        "hwsplit: libhwsplit-mpi was built for %s, but this program uses %s. Build hwsplit "
-        "with that MPI's wrapper as MPICC.\n",
-        HWSPLIT_BASE_MPI, other.c_str());
-    _exit(1);
-}
-
-[[gnu::constructor]] void require_one_mpi() {
-    const auto layers = loaded_library::named("libhwsplit-mpi");
-    version_function* const own = layers.empty() ? nullptr : mpi_of(layers.front());
+std::string other_mpi() {
+    const auto own_copies = loaded_library::named("libhwsplit.so");
+    version_function* const own = own_copies.empty() ? nullptr : mpi_of(own_copies.back());
     if (own == nullptr)
-        return;
+        return {};
     for (const loaded_library& library : loaded_library::named("libmpi"))
         if (auto* const other = mpi_of(library); other != nullptr && other != own)
-            stop(name_of(other));
+            return name_of(other);
+    // Open MPI 4 and 5 have one file name, so the first to be loaded serves both.
     if (hwsplit::ompi::base::is_another_release(name_of(own)))
-        stop(name_of(own));
-    // A Fortran program needs its MPI only indirectly, so the layer's may have been loaded in its
-    // place.
+        return name_of(own);
+    // A Fortran program needs its MPI only indirectly, so ours may have been loaded in its place.
     if (const char* stem = hwsplit::ompi::base::library_of_each_release())
         if (const auto copies = loaded_library::named(stem); copies.size() > 1)
-            stop(std::string("parts of two releases, ") + copies[0].path() + " and " +
-                 copies[1].path());
+            return std::string("parts of two releases, ") + copies[0].path() + " and " +
+                   copies[1].path();
+    return {};
+}
+
+// Before libhwsplit-mpi can point the MPI's symbol at itself.
+[[gnu::constructor]] void find_own_split_type() {
+    hwsplit::ompi::base::own_split_type();
 }
 
 } // namespace
+
+const char* hwsplit_private_other_mpi() noexcept try {
+    static std::string text;
+    text = other_mpi();
+    return text.empty() ? nullptr : text.c_str();
+} catch (const std::bad_alloc&) {
+    return nullptr;
+}

@@ -2,6 +2,7 @@
 // definition, and the MPI_ name an alias.
 #include "hwsplit_build.h"
 #include "ompi/base/base.hpp"
+#include "ompi/mpi/c/interposition.hpp"
 
 #include <hwsplit.h>
 
@@ -34,8 +35,10 @@ int PMPI_Comm_split_type(MPI_Comm comm, int split_type, int key, MPI_Info info, 
                                                                           MPI_Info, MPI_Comm*);
 
 #if BASE_HAS_SESSIONS
+using hwsplit::layer::base_function;
+
 int PMPI_Session_init(MPI_Info info, MPI_Errhandler errhandler, MPI_Session* session) {
-    auto* const own = reinterpret_cast<decltype(&PMPI_Session_init)>(base::find(__func__));
+    auto* const own = base_function<decltype(PMPI_Session_init)>(__func__);
     const int code = own != nullptr ? own(info, errhandler, session) : MPI_ERR_OTHER;
     if (code == MPI_SUCCESS)
         ++open_sessions;
@@ -45,7 +48,7 @@ int PMPI_Session_init(MPI_Info info, MPI_Errhandler errhandler, MPI_Session* ses
                                                                     MPI_Session*);
 
 int PMPI_Session_finalize(MPI_Session* session) {
-    auto* const own = reinterpret_cast<decltype(&PMPI_Session_finalize)>(base::find(__func__));
+    auto* const own = base_function<decltype(PMPI_Session_finalize)>(__func__);
     const int code = own != nullptr ? own(session) : MPI_ERR_OTHER;
     if (code == MPI_SUCCESS)
         --open_sessions;

@@ -1,6 +1,7 @@
 # The entry points need no Fortran compiler, so a program that has one can always link.
 if FORTRAN_HANDLES
-libhwsplit_la_SOURCES += ompi/mpi/fortran/hwsplit.cpp ompi/mpi/fortran/linkage.hpp
+libhwsplit_la_SOURCES += ompi/mpi/fortran/hwsplit.cpp ompi/mpi/fortran/linkage.hpp \
+    ompi/mpi/fortran/version_0_1.cpp
 if SHARED
 libhwsplit_mpi_la_SOURCES += ompi/mpi/fortran/standard.cpp
 endif
@@ -24,4 +25,16 @@ hwsplit.mod: ompi/mpi/fortran/hwsplit.F90 Makefile
 hwsplit_f08.mod: ompi/mpi/fortran/hwsplit.F90 Makefile
 	$(call compile_module,-DF08 $(F08_LACKS))
 
-EXTRA_DIST += ompi/mpi/fortran/hwsplit.F90
+# In an empty directory, since the compiler would read an earlier mpi_f08.mod for the MPI's.
+if SHARED
+if WITH_F08_OVERLAY
+nodist_overlay_HEADERS += ompi/include/hwsplit/overlay/mpi_f08.mod
+endif
+endif
+CLEANFILES += ompi/include/hwsplit/overlay/mpi_f08.mod
+ompi/include/hwsplit/overlay/mpi_f08.mod: ompi/mpi/fortran/overlay.F90 hwsplit_f08.mod
+	$(AM_V_GEN)rm -rf $@.d && mkdir $@.d && cp $^ $@.d && (cd $@.d && \
+	    $(MPIFC) $(FCFLAGS) -DBASE -c overlay.F90 && \
+	    $(MPIFC) $(FCFLAGS) $(F08_LACKS) -c overlay.F90) && mv $@.d/mpi_f08.mod $@ && rm -r $@.d
+
+EXTRA_DIST += ompi/mpi/fortran/hwsplit.F90 ompi/mpi/fortran/overlay.F90

@@ -11,7 +11,7 @@
 #define STATUS integer, optional, intent(out)
 #else
 #define MODULE_NAME hwsplit
-#define SPECIFIC(name) name
+#define SPECIFIC(name) name/**/_f90
 #define HANDLES
 #define COMM integer
 #define INFO integer
@@ -45,6 +45,20 @@ module MODULE_NAME
     subroutine SPECIFIC(MPI_Get_hw_resource_info)(hw_info, ierror)
       HANDLES
       INFO, intent(out) :: hw_info
+      STATUS :: ierror
+    end subroutine
+  end interface
+#endif
+
+#ifdef LACKS_MPI_Info_get_string
+  interface MPI_Info_get_string
+    subroutine SPECIFIC(MPI_Info_get_string)(info, key, buflen, value, flag, ierror)
+      HANDLES
+      INFO, intent(in) :: info
+      character(len=*), intent(in) :: key
+      integer, intent(inout) :: buflen
+      character(len=*), intent(inout) :: value
+      logical, intent(out) :: flag
       STATUS :: ierror
     end subroutine
   end interface
