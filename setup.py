@@ -1,4 +1,4 @@
-"""Builds libhwsplit for the MPI of MPICC, and puts it inside the package."""
+"""Builds the libraries for the MPI of MPICC, and puts them in the package."""
 
 import os
 import re
@@ -27,13 +27,14 @@ class BuildLibrary(build_ext):
             steps.append(["./configure", "--disable-fortran"])
             steps.append([
                 "make", f"-j{os.cpu_count()}", "python_to_libdir=.",
-                "libhwsplit.la", SETTINGS,
+                "libhwsplit-mpi.la", SETTINGS,
             ])
             for step in steps:
                 subprocess.run(step, cwd=tree, check=True)
             package.mkdir(parents=True, exist_ok=True)
             shutil.copy(tree / SETTINGS, package)
-            shutil.copy(tree / ".libs/libhwsplit.so.0", package)
+            for library in ["libhwsplit.so.0", "libhwsplit-mpi.so.0"]:
+                shutil.copy(tree / ".libs" / library, package)
 
 
 setup(

@@ -1,5 +1,7 @@
 """Every function of the module, on three ranks, imported in either order."""
 
+import copy
+import pickle
 import sys
 
 if sys.argv[1] == "mpi4py-first":
@@ -32,6 +34,8 @@ for uri, in_one in inside.items():
 
 node = hwsplit.split(world, "L5Cache,Machine", key=-rank)
 assert node.allgather(rank) == [2, 1, 0] and node.name == "hwloc://Machine"
+for names in [["L5Cache", "Machine"], ("Machine",), iter(["node"])]:
+    assert hwsplit.split(world, names).name == "hwloc://Machine"
 pair = hwsplit.split_type(
     world, MPI.COMM_TYPE_SHARED if rank else MPI.UNDEFINED
 )
@@ -47,13 +51,20 @@ inter = side.Create_intercomm(0, world, 0 if rank else 1)
 assert hwsplit.split(inter, "Machine").remote_size == (1 if rank else 2)
 
 # One rank's mistake, whether C or Python finds it, reaches the others.
-for odd, kind in [("Cor", hwsplit.Error), (7, TypeError), ("a\0", ValueError)]:
+for odd, kind in [
+    ("Cor", hwsplit.Error), (7, TypeError), ("a\0", ValueError),
+    ([], hwsplit.Error), (["Core", 7], TypeError), ({"Core"}, TypeError),
+]:
     error = raised(hwsplit.split, world, odd if rank == 1 else "Core")
     assert isinstance(error, kind if rank == 1 else MPI.Exception), error
     assert rank == 1 or "rank 1 passed a bad argument" in str(error)
 error = raised(hwsplit.leaders, world, None if rank == 1 else node)
 assert isinstance(error, TypeError if rank == 1 else hwsplit.Error)
-assert raised(hwsplit.locate, "Cor").Get_error_class() == MPI.ERR_ARG
+error = raised(hwsplit.locate, "Cor")
+for same in [error, pickle.loads(pickle.dumps(error)), copy.copy(error),
+             world.bcast(error)]:
+    assert type(same) is hwsplit.Error and str(same) == str(error)
+    assert same.Get_error_class() == MPI.ERR_ARG and '"Cor"' in same.cause
 
 if sys.argv[2] == "yes":
     hwsplit.report(world)

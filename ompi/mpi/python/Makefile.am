@@ -1,4 +1,5 @@
 python_sources = ompi/mpi/python/hwsplit/__init__.py ompi/mpi/python/hwsplit/_calls.py \
+    ompi/mpi/python/hwsplit/__main__.py ompi/mpi/python/hwsplit/_standard.py \
     ompi/mpi/python/hwsplit/_library.py ompi/mpi/python/hwsplit/py.typed
 
 ompi/mpi/python/hwsplit/_build.py: ompi/mpi/python/hwsplit/_build.py.in Makefile

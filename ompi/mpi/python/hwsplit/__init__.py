@@ -18,20 +18,25 @@ COMM_TYPE_RESOURCE_GUIDED: int = _build.RESOURCE_GUIDED
 
 __all__ = [
     "COMM_TYPE_HW_GUIDED", "COMM_TYPE_HW_UNGUIDED",
-    "COMM_TYPE_RESOURCE_GUIDED", "Error", "device_assign", "hw_resource_info",
-    "index", "leaders", "locate", "peers", "report", "split", "split_type",
+    "COMM_TYPE_RESOURCE_GUIDED", "Error", "cart_create", "cart_traffic",
+    "descend", "describe", "device_assign", "hw_resource_info", "index",
+    "leaders", "locate", "peers", "report", "share", "split", "split_type",
+    "version", "win_allocate_shared",
 ]
 
 if TYPE_CHECKING:
     from ._calls import (
-        device_assign, hw_resource_info, index, leaders, locate, peers,
-        report, split, split_type,
+        cart_create, cart_traffic, descend, describe, device_assign,
+        hw_resource_info, index, leaders, locate, peers, report, share, split,
+        split_type, version, win_allocate_shared,
     )
     from ._library import Error
 else:
     def __getattr__(name: str) -> Any:
         if name not in __all__:
             raise AttributeError(f"module 'hwsplit' has no attribute {name!r}")
+        # First, since under python -m hwsplit it imports _library in turn.
+        importlib.import_module("mpi4py.MPI")
         module = "._library" if name == "Error" else "._calls"
         value = getattr(importlib.import_module(module, __name__), name)
         globals()[name] = value

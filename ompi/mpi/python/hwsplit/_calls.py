@@ -3,13 +3,16 @@
 import ctypes
 import operator
 import sys
-from typing import Any, Callable, Dict, Optional, Sequence, Tuple
+from typing import Any, Callable, Dict, Iterable, Optional, Sequence, Tuple
+from typing import Union
 
+import mpi4py
 from mpi4py import MPI
 
 from ._library import call, handle, output
 
 _Arguments = Callable[[], Tuple[Any, ...]]
+_Resources = Union[str, Iterable[str]]
 
 
 def _text(value: str) -> bytes:
@@ -20,11 +23,30 @@ def _text(value: str) -> bytes:
     return value.encode()
 
 
-def _int(value: int) -> int:
+def _list(resources: _Resources) -> bytes:
+    if isinstance(resources, str):
+        return _text(resources)
+    # A set's order differs from one process to the next.
+    if isinstance(resources, (set, frozenset, bytes, int, type(None))):
+        raise TypeError(
+            f"expected a str or a list of them, not {type(resources).__name__}"
+        )
+    return b",".join(map(_text, resources))
+
+
+def _int(value: int, bits: int = 32) -> int:
     number = operator.index(value)
-    if not -(2**31) <= number < 2**31:
-        raise OverflowError(f"{number} does not fit a C int")
+    if not -(1 << bits - 1) <= number < 1 << bits - 1:
+        raise OverflowError(f"{number} does not fit {bits} bits")
     return number
+
+
+def _per_dimension(name: str, kind: Any, values: Any, count: int) -> Any:
+    if values is None:
+        return None
+    if len(values) != count:
+        raise ValueError(f"{name} has {len(values)} entries, not {count}")
+    return (kind * count)(*values)
 
 
 def _handle_of(kind: type, value: Any) -> Any:
@@ -58,6 +80,13 @@ def _defined(number: ctypes.c_int) -> Optional[int]:
     return None if number.value == MPI.UNDEFINED else number.value
 
 
+def version() -> Tuple[int, int, int]:
+    """The major, minor and patch numbers of the library that is loaded."""
+    major, minor, patch = ctypes.c_int(), ctypes.c_int(), ctypes.c_int()
+    call("hwsplit_version", *map(ctypes.byref, (major, minor, patch)))
+    return major.value, minor.value, patch.value
+
+
 def hw_resource_info() -> Dict[str, bool]:
     """For each resource's URI, whether this process is within one of them."""
     info = MPI.Info()
@@ -82,11 +111,23 @@ def split_type(
     return result
 
 
-def split(comm: MPI.Comm, resources: str, key: int = 0) -> MPI.Comm:
-    """Splits by the first of, say, "NUMANode,Machine" that fits all ranks."""
+def split(comm: MPI.Comm, resources: _Resources, key: int = 0) -> MPI.Comm:
+    """Splits by the first of the resources that fits all ranks.
+
+    They are a list, such as ["NUMANode", "Machine"], or "NUMANode,Machine".
+    """
     result = _child_of(comm)
     _collective("hwsplit_comm_split", comm, lambda: (
-        _text(resources), _int(key), output(result)
+        _list(resources), _int(key), output(result)
+    ))
+    return result
+
+
+def descend(comm: MPI.Comm, key: int = 0) -> MPI.Comm:
+    """The next level down. Every rank gets a group, if only its own."""
+    result = _child_of(comm)
+    _collective("hwsplit_comm_descend", comm, lambda: (
+        _int(key), output(result)
     ))
     return result
 
@@ -126,6 +167,94 @@ def locate(resource: str) -> Tuple[Optional[int], int]:
         _text(resource), ctypes.byref(own), ctypes.byref(count),
     )
     return _defined(own), count.value
+
+
+def describe(resource: str) -> Tuple[Optional[int], int]:
+    """The kernel's number of that instance or None, and its size in bytes."""
+    number, size = ctypes.c_int(), ctypes.c_longlong()
+    call(
+        "hwsplit_describe",
+        _text(resource), ctypes.byref(number), ctypes.byref(size),
+    )
+    return _defined(number), size.value
+
+
+def share(comm: MPI.Comm, resource: str) -> int:
+    """This rank's share of, say, the cores: how many threads to start."""
+    count = ctypes.c_int()
+    _collective("hwsplit_share", comm, lambda: (
+        _text(resource), ctypes.byref(count)
+    ))
+    return count.value
+
+
+def win_allocate_shared(
+    comm: MPI.Comm, resources: _Resources, size: int
+) -> Tuple[Optional[memoryview], MPI.Intracomm, MPI.Win]:
+    """One table of `size` bytes for each group of split, group and window.
+
+    The memory lasts until the window is freed. It is None without a group.
+    """
+    base, local, win = ctypes.c_void_p(), MPI.Intracomm(), MPI.Win()
+    _collective("hwsplit_win_allocate_shared", comm, lambda: (
+        _list(resources),
+        ctypes.c_ssize_t(_int(size, 8 * ctypes.sizeof(ctypes.c_ssize_t))),
+        ctypes.byref(base), output(local), output(win),
+    ))
+    if not win:
+        return None, local, win
+    # As mpi4py does for the windows that it makes.
+    if mpi4py.rc.errors == "exception":
+        win.Set_errhandler(MPI.ERRORS_RETURN)
+    if not size:
+        return memoryview(bytearray()), local, win
+    table = (ctypes.c_ubyte * size).from_address(base.value or 0)
+    return memoryview(table).cast("B"), local, win
+
+
+def cart_create(
+    comm: MPI.Comm,
+    dims: Sequence[int],
+    periods: Union[None, bool, Sequence[bool]] = None,
+    mesh: Optional[Sequence[float]] = None,
+) -> MPI.Cartcomm:
+    """A grid whose neighbours are near. Its `dims` has no more zeros."""
+    result = MPI.Cartcomm()
+
+    def arguments() -> Tuple[Any, ...]:
+        count = len(dims)
+        if periods is None or isinstance(periods, bool):
+            wraps = [bool(periods)] * count
+        else:
+            wraps = [bool(period) for period in periods]
+        return (
+            count,
+            (ctypes.c_int * count)(*map(_int, dims)),
+            _per_dimension("periods", ctypes.c_int, wraps, count),
+            _per_dimension("mesh", ctypes.c_double, mesh, count),
+            output(result),
+        )
+
+    _collective("hwsplit_cart_create", comm, arguments)
+    return result
+
+
+def cart_traffic(
+    cart: MPI.Comm, resource: str, mesh: Optional[Sequence[float]] = None
+) -> Tuple[float, float]:
+    """The weight of the faces between instances: in all, and the worst's."""
+    total, most = ctypes.c_double(), ctypes.c_double()
+
+    def arguments() -> Tuple[Any, ...]:
+        sizes = None
+        # The C function reports a communicator that is not Cartesian.
+        if mesh is not None and cart and cart.Get_topology() == MPI.CART:
+            count = MPI.Cartcomm(cart).Get_dim()
+            sizes = _per_dimension("mesh", ctypes.c_double, mesh, count)
+        return _text(resource), sizes, ctypes.byref(total), ctypes.byref(most)
+
+    _collective("hwsplit_cart_traffic", cart, arguments)
+    return total.value, most.value
 
 
 def device_assign(

@@ -2,30 +2,27 @@
 
 import ctypes
 import os
-from typing import Any, Optional
+from typing import Any, Tuple
 
 from mpi4py import MPI
 
 from . import _build
 
-_directory = os.path.dirname(os.path.realpath(__file__))
-_library = ctypes.CDLL(os.path.join(_directory, _build.LIBRARY))
+
+def path_of(library: str) -> str:
+    here = os.path.dirname(os.path.realpath(__file__))
+    return os.path.normpath(
+        os.path.join(here, _build.LIBDIR, f"{library}.so.0")
+    )
 
 
-def _mpi_of(library: ctypes.CDLL) -> Optional[int]:
-    return ctypes.cast(library.PMPI_Comm_split, ctypes.c_void_p).value
+library = ctypes.CDLL(path_of("libhwsplit"))
 
-
-# Open MPI 4 and 5 have one file name, so the first to be loaded serves both.
-_vendor, _release = MPI.get_vendor()
-if _mpi_of(_library) != _mpi_of(ctypes.CDLL(MPI.__file__)) or (
-    _build.BASE_MPI.startswith("Open MPI")
-    and not _build.BASE_MPI.startswith(f"{_vendor} {_release[0]}.")
-):
-    _theirs = MPI.Get_library_version().replace(",", "\n").splitlines()[0]
+library.hwsplit_private_other_mpi.restype = ctypes.c_char_p
+if _other := library.hwsplit_private_other_mpi():
     raise ImportError(
         f"hwsplit was built for {_build.BASE_MPI}, but mpi4py uses "
-        f"{' '.join(_theirs.split())}. Build both with the same MPICC."
+        f"{os.fsdecode(_other)}. Build both with the same MPICC."
     )
 
 # MPICH's handles are ints; Open MPI's and the standard ABI's are pointers.
@@ -39,12 +36,20 @@ _Handle: Any = (
 class Error(MPI.Exception):
     """An MPI error that also names its cause."""
 
+    # Where pickle, and a reader of a traceback, are to look for it.
+    __module__ = "hwsplit"
+
     def __init__(self, code: int, cause: str) -> None:
         super().__init__(code)
         self.cause = cause
+        # Now, since the process that prints it may not have MPI running.
+        self._text = super().__str__()
+
+    def __reduce__(self) -> Tuple[Any, ...]:
+        return type(self), (self.Get_error_code(), self.cause), vars(self)
 
     def __str__(self) -> str:
-        return f"{self.cause} ({self.Get_error_string()})"
+        return f"{self.cause} ({self._text})"
 
 
 def handle(value: Any) -> Any:
@@ -57,9 +62,12 @@ def output(value: Any) -> Any:
     return ctypes.c_void_p(MPI._addressof(value))
 
 
-def call(name: str, *arguments: Any) -> None:
-    code = getattr(_library, name)(*arguments)
+def check(code: int) -> None:
     if code != MPI.SUCCESS:
         cause = ctypes.create_string_buffer(MPI.MAX_ERROR_STRING)
-        _library.hwsplit_last_error(cause, ctypes.byref(ctypes.c_int()))
+        library.hwsplit_last_error(cause, ctypes.byref(ctypes.c_int()))
         raise Error(code, cause.value.decode(errors="replace"))
+
+
+def call(name: str, *arguments: Any) -> None:
+    check(getattr(library, name)(*arguments))
