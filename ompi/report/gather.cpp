@@ -1,119 +1,170 @@
+// Three rounds to rank 0: every rank describes itself; one rank of each node reads the hardware and
+// sends its digest; and one rank for each digest sends the hardware. Each is a snapshot of one
+// rank.
 #include "ompi/report/gather.hpp"
 
 #include "ompi/communicator/collect.hpp"
-#include "ompi/communicator/meeting.hpp"
+#include "opal/binding/node.hpp"
 #include "opal/placement/probe.hpp"
 #include "opal/placement/snapshot.hpp"
 #include "opal/text/text.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace hwsplit::ompi {
 namespace {
 
-// Each rank sends this, and then a snapshot of itself. One rank speaks for each node, and one of
-// those for each distinct hardware.
-struct speakers {
-    int node;
-    int hardware;
-};
+using opal::entry;
+using opal::unknown;
 
-// The first in this rank's group by key and rank, or -1.
-template <class Fill>
-int elect(const assembly& ranks, Fill fill) {
-    int key = 0;
-    request own = prepare(gather_report, 0, [&](request& filling) { key = fill(filling.claim); });
-    own.claim.key = key;
-    const meeting met(ranks, own);
-    const auto members = met.members();
-    return members.empty() ? -1 : members.front();
+// A plain value, and then a snapshot.
+template <class Header>
+std::string message_of(const Header& header, const opal::placement& own) {
+    return std::string(reinterpret_cast<const char*>(&header), sizeof header) + write_snapshot(own);
 }
 
+template <class Header>
+Header header_in(std::span<const std::byte> message) {
+    Header header{};
+    std::memcpy(&header, message.data(), sizeof header);
+    return header;
+}
+
+template <class Header>
+opal::placement snapshot_in(std::span<const std::byte> message) {
+    return opal::read_snapshot({reinterpret_cast<const char*>(message.data()) + sizeof(Header),
+                                message.size() - sizeof(Header)});
+}
+
+using hardware_digest = std::uint64_t;
+
+// Rank 0's work. Each step reads a round, and marks the ranks that send in the next.
 class merger {
 public:
-    explicit merger(const collection& parts) : parts_(parts) {}
-
-    opal::placement merge() {
-        for (int rank = 0; rank < static_cast<int>(parts_.size()); ++rank) {
-            const auto [chosen, own] = part(rank);
-            const auto copy = [&, &sets = own.cpu_sets](opal::entry cpus) {
-                return cpus != opal::unknown ? job_.add(sets[cpus]) : cpus;
-            };
-            const opal::placed_rank& placed = own.ranks.front();
-            job_.ranks.push_back({node_of(chosen.node), copy(placed.binding), copy(placed.allowed),
-                                  job_.add(own.contexts[placed.context])});
-            if (rank == 0)
-                job_.started_by = own.started_by;
+    void add_ranks(const collection& messages) {
+        // As in a split, boot ids tell nodes apart only if every rank has one.
+        bool by_boot = true;
+        for (std::size_t rank = 0; rank < messages.size(); ++rank)
+            by_boot = by_boot && header_in<opal::node_id>(messages.from(rank)).boot != 0;
+        std::map<opal::node_id, entry> nodes;
+        for (std::size_t rank = 0; rank < messages.size(); ++rank) {
+            auto id = header_in<opal::node_id>(messages.from(rank));
+            id.boot = by_boot ? id.boot : 0;
+            opal::placement own = snapshot_in<opal::node_id>(messages.from(rank));
+            const auto [node, added] = nodes.try_emplace(id, job.nodes.size());
+            if (added) {
+                job.nodes.push_back(own.nodes.front());
+                node_leaders_.push_back(rank);
+            }
+            add_rank(node->second, own);
+            // A rank that can read its binding can most likely read the hardware.
+            std::size_t& leader = node_leaders_[static_cast<std::size_t>(node->second)];
+            if (job.ranks[leader].binding == unknown && job.ranks[rank].binding != unknown)
+                leader = rank;
         }
-        return std::move(job_);
+        asked.assign(messages.size(), 0);
+        for (const std::size_t leader : node_leaders_)
+            asked[leader] = 1;
     }
+
+    void add_nodes(const collection& messages) {
+        std::map<hardware_digest, entry> machines;
+        for (const std::size_t leader : node_leaders_) {
+            const auto digest = header_in<hardware_digest>(messages.from(leader));
+            const opal::placement own = snapshot_in<hardware_digest>(messages.from(leader));
+            opal::placed_rank& rank = job.ranks[leader];
+            rank.context = job.add(own.contexts[own.ranks.front().context]);
+            asked[leader] = 0;
+            if (digest == 0)
+                continue;
+            const auto [machine, added] = machines.try_emplace(digest, machines.size());
+            if (added) {
+                asked[leader] = 1;
+                hardware_senders_.push_back(leader);
+            }
+            opal::placed_node& node = job.nodes[static_cast<std::size_t>(rank.node)];
+            node.hardware = machine->second;
+            node.memory = own.nodes.front().memory;
+        }
+    }
+
+    void add_hardware(const collection& messages) {
+        for (const std::size_t sender : hardware_senders_)
+            job.machines.push_back(
+                std::move(snapshot_in<hardware_digest>(messages.from(sender)).machines.front()));
+    }
+
+    opal::placement job;
+    std::vector<char> asked;
 
 private:
-    std::pair<speakers, opal::placement> part(int rank) const {
-        const auto bytes = parts_.from(static_cast<std::size_t>(rank));
-        const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-        speakers chosen{};
-        std::memcpy(&chosen, text.data(), sizeof chosen);
-        return {chosen, opal::read_snapshot(text.substr(sizeof chosen))};
+    void add_rank(entry node, opal::placement& own) {
+        const auto copy = [&](const auto& table, entry index) {
+            return index != unknown ? job.add(table[index]) : unknown;
+        };
+        const opal::placed_rank& rank = own.ranks.front();
+        if (job.ranks.empty())
+            job.started_by = own.started_by;
+        job.ranks.push_back(
+            {node, copy(own.cpu_sets, rank.binding), copy(own.cpu_sets, rank.allowed),
+             copy(own.contexts, rank.context), copy(own.networks, rank.network),
+             own.activities.empty() ? unknown : job.add(std::move(own.activities.front()))});
     }
 
-    opal::entry node_of(int speaker) {
-        const auto [known, added] = nodes_.try_emplace(speaker, job_.nodes.size());
-        if (added) {
-            const auto [chosen, own] = part(speaker);
-            job_.nodes.push_back(own.nodes.front());
-            job_.nodes.back().hardware =
-                chosen.hardware >= 0 ? hardware_of(chosen.hardware) : opal::unknown;
-        }
-        return known->second;
-    }
-
-    opal::entry hardware_of(int speaker) {
-        const auto [known, added] = machines_.try_emplace(speaker, job_.machines.size());
-        if (added)
-            job_.machines.push_back(part(speaker).second.machines.front());
-        return known->second;
-    }
-
-    const collection& parts_;
-    opal::placement job_;
-    std::map<int, opal::entry> nodes_;
-    std::map<int, opal::entry> machines_;
+    std::vector<std::size_t> node_leaders_;
+    std::vector<std::size_t> hardware_senders_;
 };
 
 } // namespace
 
-opal::placement gather_placement(MPI_Comm comm) {
-    const assembly ranks(comm);
-    ranks.require_intra();
-    opal::placement own;
-    speakers chosen{};
-    chosen.node = elect(ranks, [&](opal::claim& claim) {
-        own = opal::probe_rank(opal::this_node_name());
-        claim = opal::guided_claim(own_node(), opal::resource::machine, nullptr);
-        return own.ranks.front().binding != opal::unknown ? 0 : 1;
-    });
-    chosen.hardware = elect(ranks, [&](opal::claim& claim) {
-        if (chosen.node == ranks.rank())
-            opal::probe_hardware(own);
-        if (!own.machines.empty())
-            claim = opal::set_claim(opal::digest(opal::describe(own.machines.front())));
-        return 0;
-    });
+opal::placement gather_placement(MPI_Comm comm, const std::function<opal::activity()>& observe) {
+    if (comm == MPI_COMM_NULL)
+        throw mpi_error(MPI_ERR_COMM, "the communicator is MPI_COMM_NULL");
+    int is_inter = 0;
+    check_handled(PMPI_Comm_test_inter(comm, &is_inter));
+    if (is_inter != 0)
+        throw mpi_error(MPI_ERR_COMM, "an inter-communicator is not allowed here; merge it first");
 
-    std::string message;
-    together(comm, [&] {
-        if (chosen.hardware != ranks.rank()) {
-            own.machines.clear();
-            own.nodes.front().hardware = opal::unknown;
-        }
-        message.assign(reinterpret_cast<const char*>(&chosen), sizeof chosen);
-        message += opal::write_snapshot(own);
-    });
-    const collection parts(comm, std::as_bytes(std::span(message)));
-    opal::placement job;
-    together(comm, [&] { job = merger(parts).merge(); });
-    return job;
+    merger merged;
+    const auto round = [&](const auto& write, void (merger::*read)(const collection&)) {
+        std::string message;
+        together(comm, [&] { message = write(); });
+        const collection messages(comm, std::as_bytes(std::span(message)));
+        together(comm, [&] { (merged.*read)(messages); });
+    };
+    const auto is_asked = [&] {
+        char asked = 0;
+        check_handled(PMPI_Scatter(merged.asked.data(), 1, MPI_CHAR, &asked, 1, MPI_CHAR, 0, comm));
+        return asked != 0;
+    };
+
+    opal::placement own;
+    const auto describe_rank = [&] {
+        own = opal::probe_rank(observe ? std::optional(observe()) : std::nullopt);
+        return message_of(opal::this_node(), own);
+    };
+    round(describe_rank, &merger::add_ranks);
+
+    std::vector<opal::hardware> machines;
+    const auto describe_node = [&, asked = is_asked()] {
+        if (!asked)
+            return std::string();
+        opal::probe_hardware(own);
+        machines.swap(own.machines);
+        own.activities.clear();
+        own.ranks.front().activity = own.nodes.front().hardware = unknown;
+        return message_of<hardware_digest>(
+            machines.empty() ? 0 : opal::digest(describe(machines.front())), own);
+    };
+    round(describe_node, &merger::add_nodes);
+
+    const auto describe_hardware = [&, asked = is_asked()] {
+        machines.swap(own.machines);
+        return asked ? message_of<hardware_digest>(0, own) : std::string();
+    };
+    round(describe_hardware, &merger::add_hardware);
+    return std::move(merged.job);
 }
 
 } // namespace hwsplit::ompi

@@ -8,7 +8,7 @@
 namespace hwsplit::ompi {
 
 void print_report(MPI_Comm comm, std::FILE* stream) {
-    const opal::placement job = gather_placement(comm);
+    const opal::placement job = gather_placement(comm, opal::activity_so_far);
     together(comm, [&] {
         if (job.ranks.empty())
             return;

@@ -4,6 +4,7 @@
 #include "opal/device/device.hpp"
 #include "opal/topology/cpu_set.hpp"
 
+#include <string>
 #include <vector>
 
 namespace hwsplit::opal {
@@ -19,5 +20,17 @@ struct pci_device {
 
 // In order of address, from a view with `contents::cpus_and_pci`.
 std::vector<pci_device> pci_devices(hwloc_topology_t source);
+
+// A GPU or a network card.
+struct peripheral {
+    bool is_gpu;
+    std::string address;
+    // The PCI vendor and device, as "10de:20b0".
+    std::string model;
+    cpu_set local;
+};
+
+// In order of address, from the same view.
+std::vector<peripheral> peripherals_of(hwloc_topology_t source);
 
 } // namespace hwsplit::opal

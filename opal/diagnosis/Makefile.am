@@ -17,7 +17,17 @@ opal_libreport_la_SOURCES += \
     opal/placement/placement.hpp \
     opal/placement/probe.cpp \
     opal/placement/probe.hpp \
-    opal/placement/snapshot.cpp \
+    opal/placement/activity.cpp \
+    opal/placement/activity.hpp \
+    opal/placement/openmp_team.cpp \
+    opal/placement/openmp_team.hpp \
+    opal/placement/snapshot_reader.cpp \
+    opal/placement/snapshot_writer.cpp \
+    opal/device/visibility.cpp \
+    opal/device/visibility.hpp \
+    opal/device/visibility_drivers.cpp \
+    opal/text/json.cpp \
+    opal/text/json.hpp \
     opal/placement/snapshot.hpp \
     opal/render/node_map.cpp \
     opal/render/node_map.hpp \

@@ -3,7 +3,6 @@
 #include "opal/device/locality.hpp"
 #include "opal/diagnosis/findings.hpp"
 #include "opal/diagnosis/remedy.hpp"
-#include "opal/grouping/grouping.hpp"
 #include "opal/placement/likeness.hpp"
 #include "opal/text/folding.hpp"
 #include "opal/text/text.hpp"
@@ -195,20 +194,18 @@ std::size_t analysis::warnings() const {
 
 // No group reaches across nodes, so the real split's rules can run on one node at a time.
 std::vector<seats> analysis::groups_on(const node_kind& kind, resource type) const {
-    std::vector<claim> claims;
+    std::map<int, seats> members;
+    seats left_out;
+    std::size_t seat = 0;
     for (const int rank : ranks_on(kind.nodes.front())) {
         const entry binding = job_.rank(rank).binding;
-        const bool known = kind.state && binding != unknown;
-        claims.push_back(guided_claim(
-            {}, type,
-            known ? kind.state->machine.layout.enclosing(type, job_.cpu_sets[binding]) : nullptr));
-    }
-    const grouping rules(claims);
-    std::map<group_id, seats> members;
-    seats left_out;
-    for (std::size_t seat = 0; seat < claims.size(); ++seat) {
-        const auto group = rules.group_of(seat);
-        (group ? members[*group] : left_out).push_back(seat);
+        const instance* holder = nullptr;
+        if (kind.state && binding != unknown && !is_network(type))
+            holder = kind.state->machine.layout.enclosing(type, job_.cpu_sets[binding]);
+        (type == resource::machine ? members[0]
+         : holder != nullptr       ? members[holder->id]
+                                   : left_out)
+            .push_back(seat++);
     }
     std::vector<seats> groups;
     groups.reserve(members.size() + 1);

@@ -1,67 +1,113 @@
 #include "opal/placement/probe.hpp"
 
 #include "opal/binding/binding.hpp"
-#include "opal/device/pci.hpp"
-#include "opal/text/format.hpp"
+#include "opal/binding/node.hpp"
 #include "opal/topology/discovery.hpp"
 
+#include <linux/mempolicy.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <climits>
+#include <fstream>
 
 namespace hwsplit::opal {
 namespace {
 
-bool is_gpu(const pci_device& pci) {
-    constexpr unsigned nvidia = 0x10de;
-    constexpr unsigned amd = 0x1002;
-    constexpr unsigned intel = 0x8086;
-    // ATI's Rage XL, Radeon 7000 and ES1000 served as management chips, under AMD's number.
-    constexpr std::array management_chips{0x4752, 0x5159, 0x515e, 0x5969};
-    const bool display_or_accelerator = pci.class_id >> 8 == 0x03 || pci.class_id >> 8 == 0x12;
-    if (pci.vendor_id == amd && std::ranges::count(management_chips, pci.device_id) != 0)
-        return false;
-    return display_or_accelerator &&
-           (pci.vendor_id == nvidia || pci.vendor_id == amd || pci.vendor_id == intel);
-}
-
-bool is_network_card(const pci_device& pci) {
-    constexpr unsigned infiniband = 0x0c06;
-    return pci.class_id >> 8 == 0x02 || pci.class_id == infiniband;
-}
-
 bool bears_on_placement(std::string_view name) {
-    return name == "OMP_NUM_THREADS" || name == "OMP_PLACES" || name == "OMP_PROC_BIND" ||
-           name == "ZE_AFFINITY_MASK" || name.ends_with("_VISIBLE_DEVICES");
+    return bears_on_threads(name) || bears_on_gpus(name);
+}
+
+// hwloc would need this node's whole topology on every rank for these two questions.
+std::pair<int, cpu_set> ask_memory_policy(unsigned long flags) {
+    std::array<unsigned long, 64> mask{};
+    int mode = MPOL_DEFAULT;
+    syscall(SYS_get_mempolicy, &mode, mask.data(), sizeof mask * CHAR_BIT, nullptr, flags);
+    return {mode, cpu_set::from_mask(mask)};
+}
+
+std::vector<int> numbers_in(const cpu_set& nodes) {
+    std::vector<int> numbers;
+    for (int node = nodes.first(); node >= 0; node = nodes.next(node))
+        numbers.push_back(node);
+    return numbers;
+}
+
+memory_policy this_memory_policy() {
+    // These two came with Linux 5.15 and 6.9.
+    constexpr int preferred_many = 5;
+    constexpr int weighted_interleave = 6;
+    const auto [flagged_mode, nodes] = ask_memory_policy(0);
+    const int mode = flagged_mode & ~MPOL_MODE_FLAGS;
+    memory_policy policy;
+    // Relative numbers are not the kernel's own, and "preferred" without a node means local.
+    if ((flagged_mode & MPOL_F_RELATIVE_NODES) == 0 && !nodes.empty()) {
+        if (mode == MPOL_BIND)
+            policy.mode = memory_mode::bind;
+        else if (mode == MPOL_PREFERRED || mode == preferred_many)
+            policy.mode = memory_mode::preferred;
+        else if (mode == MPOL_INTERLEAVE || mode == weighted_interleave)
+            policy.mode = memory_mode::interleave;
+        policy.nodes = numbers_in(nodes);
+    }
+    std::string with_memory;
+    std::ifstream("/sys/devices/system/node/has_memory") >> with_memory;
+    if (const cpu_set allowed = ask_memory_policy(MPOL_F_MEMS_ALLOWED).second;
+        !with_memory.empty() && !allowed.contains(cpu_set::from_list(with_memory)))
+        policy.allowed = numbers_in(allowed);
+    return policy;
+}
+
+std::vector<memory_node> memory_nodes_in(hwloc_topology_t source) {
+    std::vector<memory_node> nodes;
+    for (hwloc_obj_t node = nullptr;
+         (node = hwloc_get_next_obj_by_type(source, HWLOC_OBJ_NUMANODE, node)) != nullptr;)
+        if (node->os_index < cpu_limit && hwloc_bitmap_iszero(node->cpuset) == 0)
+            nodes.push_back({static_cast<int>(node->os_index), cpu_set(node->cpuset),
+                             node->attr->numanode.local_memory > 0});
+    std::ranges::sort(nodes, {}, &memory_node::number);
+    return nodes;
 }
 
 } // namespace
 
-placement probe_rank(const std::string& node_name) {
+placement probe_rank(std::optional<activity> observed) {
     placement own;
     own.started_by = &this_launcher();
-    own.nodes.push_back({node_name});
+    own.nodes.push_back({this_node_name()});
 
     const observation seen = observe();
-    rank_context context{{}, seen.problem};
-    for (char** variable = environ; *variable != nullptr; ++variable) {
-        const std::string_view setting = *variable;
-        const std::size_t equals = setting.find('=');
-        if (bears_on_placement(setting.substr(0, equals)))
-            context.variables.emplace(setting.substr(0, equals), setting.substr(equals + 1));
-    }
+    rank_context context{variables_where(bears_on_placement), seen.problem};
+    context.gpus = read_gpu_access(context.variables);
+    context.memory = this_memory_policy();
+    for (const char* name : own.started_by->recorded_variables())
+        if (const char* value = std::getenv(name))
+            context.variables.emplace(name, value);
+
     placed_rank rank{0, unknown, unknown, own.add(context)};
+    if (const network_location where = this_network_location(); where != network_location())
+        rank.network = own.add(where);
     if (seen.binding) {
+        cpu_set allowed = this_machine().allowed();
+        // The kernel's cgroups and NUMA nodes have no bearing on some other machine's topology.
+        if (!this_machine().described_allowed)
+            allowed |= own.started_by->job_cpus().value_or(cpu_set());
+        else if (observed)
+            observed->memory.clear();
         rank.binding = own.add(*seen.binding);
-        rank.allowed = own.add(this_machine().allowed());
+        rank.allowed = own.add(allowed);
     }
+    if (observed && !observed->threads.empty())
+        rank.activity = own.add(std::move(*observed));
     own.ranks.push_back(rank);
     return own;
 }
 
 void probe_hardware(placement& own) try {
     const hwloc_view view = hwloc_view::discover(contents::cpus_and_pci);
-    own.machines.push_back({this_machine().layout, peripherals_of(view.get())});
+    own.machines.push_back(
+        {this_machine().layout, peripherals_of(view.get()), memory_nodes_in(view.get())});
     own.nodes[0].hardware = 0;
     own.nodes[0].memory = hwloc_get_root_obj(view.get())->total_memory;
 } catch (const unreadable& failure) {
@@ -70,15 +116,8 @@ void probe_hardware(placement& own) try {
     own.ranks[0].context = own.add(context);
 }
 
-std::vector<peripheral> peripherals_of(hwloc_topology_t source) {
-    std::vector<peripheral> devices;
-    for (const pci_device& pci : pci_devices(source))
-        if (const auto [domain, bus, slot, function] = pci.address;
-            is_gpu(pci) || is_network_card(pci))
-            devices.push_back(
-                {is_gpu(pci), fmt::format("{:04x}:{:02x}:{:02x}.{:x}", domain, bus, slot, function),
-                 fmt::format("{:04x}:{:04x}", pci.vendor_id, pci.device_id), pci.local_cpus});
-    return devices;
+hardware hardware_in(hwloc_topology_t source) {
+    return {topology_of(source), peripherals_of(source), memory_nodes_in(source)};
 }
 
 } // namespace hwsplit::opal

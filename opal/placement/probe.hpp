@@ -8,12 +8,12 @@
 namespace hwsplit::opal {
 
 // A placement of one rank on one node, without the node's hardware.
-placement probe_rank(const std::string& node_name);
+placement probe_rank(std::optional<activity> observed);
 
 // Adds this node's hardware to such a placement, if it can be read.
 void probe_hardware(placement& own);
 
-// The GPUs and network cards of a view with `contents::cpus_and_pci`.
-std::vector<peripheral> peripherals_of(hwloc_topology_t source);
+// From a view with `contents::cpus_and_pci`.
+hardware hardware_in(hwloc_topology_t source);
 
 } // namespace hwsplit::opal

@@ -44,7 +44,7 @@ TEST(what_is_no_snapshot_is_named) {
 TEST(a_damaged_snapshot_names_the_field) {
     const std::string saved = write_snapshot(sample);
     for (const auto& [part, with, cause] : std::vector<std::array<const char*, 3>>{
-             {"\"version\":1", "\"version\":2", "use a newer hwsplit"},
+             {"\"version\":2", "\"version\":3", "use a newer hwsplit"},
              {"\"nodes\"", "\"nodez\"", "lacks \"nodes\""},
              {"\"node\":[0,0,1]", "\"node\":[0,0,2]", "\"node\" is not in range"},
              {"\"node\":[0,0,1]", "\"node\":[0,0]", "a list with each rank"},

@@ -1,0 +1,129 @@
+// What the kernel's GPU drivers tell a process.
+#include "opal/device/visibility.hpp"
+
+#include "opal/text/text.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+
+namespace hwsplit::opal {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct driver_gpu {
+    std::string address;
+    std::string uuid;
+    // Below /dev.
+    std::string device_file;
+};
+
+// Shorter names first, so that numbers rise.
+std::vector<fs::path> entries_in(const fs::path& directory) {
+    std::error_code absent;
+    std::vector<fs::path> entries(fs::directory_iterator(directory, absent), {});
+    std::ranges::sort(entries, {}, [](const fs::path& entry) {
+        return std::pair(entry.native().size(), entry.native());
+    });
+    return entries;
+}
+
+// A file with a name, a separator and a value on each line.
+variable_map fields_in(const fs::path& path, char separator) {
+    variable_map fields;
+    std::ifstream file(path);
+    for (std::string name, value; std::getline(std::getline(file, name, separator), value);)
+        fields[name] = trimmed(value);
+    return fields;
+}
+
+std::optional<std::vector<driver_gpu>> nvidia_gpus(const std::string& root) {
+    // Without the control file, the runtime has yet to create the device files.
+    if (access((root + "/dev/nvidiactl").c_str(), F_OK) != 0)
+        return std::nullopt;
+    std::vector<driver_gpu> gpus;
+    for (const fs::path& entry : entries_in(root + "/proc/driver/nvidia/gpus")) {
+        variable_map fields = fields_in(entry / "information", ':');
+        gpus.push_back({folded(entry.filename().native()), folded(fields["GPU UUID"]),
+                        "nvidia" + fields["Device Minor"]});
+    }
+    return gpus.empty() ? std::nullopt : std::optional(gpus);
+}
+
+// ROCm numbers GPUs as the kernel's KFD does, which need not be by address.
+std::optional<std::vector<driver_gpu>> amd_gpus(const std::string& root) {
+    const auto nodes = entries_in(root + "/sys/class/kfd/kfd/topology/nodes");
+    std::vector<driver_gpu> gpus;
+    for (const fs::path& node : nodes) {
+        // The cgroup makes the file of a forbidden GPU unreadable.
+        variable_map fields = fields_in(node / "properties", ' ');
+        const auto number = [&](const char* name) {
+            return std::strtoull(fields[name].c_str(), nullptr, 10);
+        };
+        if (number("simd_count") == 0)
+            continue;
+        // The partitions of one GPU differ in the bits of the PCI function.
+        std::array<char, 48> address{};
+        std::array<char, 24> uuid{};
+        std::snprintf(address.data(), address.size(), "%04llx:%02llx:%02llx.0", number("domain"),
+                      number("location_id") >> 8, number("location_id") >> 3 & 0x1f);
+        std::snprintf(uuid.data(), uuid.size(), "gpu-%016llx", number("unique_id"));
+        gpus.push_back({address.data(), uuid.data(), "dri/renderD" + fields["drm_render_minor"]});
+    }
+    return nodes.empty() ? std::nullopt : std::optional(gpus);
+}
+
+std::optional<std::vector<driver_gpu>> intel_gpus(const std::string& root) {
+    std::vector<driver_gpu> gpus;
+    for (const fs::path& entry : entries_in(root + "/sys/class/drm")) {
+        const std::string name = entry.filename();
+        std::string maker;
+        if (name.starts_with("renderD"))
+            std::ifstream(entry / "device/vendor") >> maker;
+        std::error_code no_link;
+        if (maker == "0x8086")
+            gpus.push_back(
+                {fs::read_symlink(entry / "device", no_link).filename(), "", "dri/" + name});
+    }
+    std::ranges::sort(gpus, {}, &driver_gpu::address);
+    return gpus.empty() ? std::nullopt : std::optional(gpus);
+}
+
+// Any unique start of a UUID will do. An older MIG instance is "MIG-GPU-uuid/1/0".
+void resolve_uuids(const variable_map& variables, std::span<const driver_gpu> gpus,
+                   gpu_access& result) {
+    for (const auto& [name, list] : variables)
+        for (const std::string_view entry : entries_of(list)) {
+            const std::string typed = folded(entry);
+            const std::string start =
+                typed.substr(0, typed.find('/')).substr(typed.starts_with("mig-") ? 4 : 0);
+            const auto matches = [&](const driver_gpu& gpu) { return gpu.uuid.starts_with(start); };
+            if (start.starts_with("gpu-") && std::ranges::count_if(gpus, matches) == 1)
+                result.uuids[typed] = std::ranges::find_if(gpus, matches)->address;
+        }
+}
+
+} // namespace
+
+gpu_access read_gpu_access(const variable_map& variables, const std::string& root) {
+    gpu_access result;
+    for (const auto& gpus : {nvidia_gpus(root), amd_gpus(root), intel_gpus(root)}) {
+        if (!gpus)
+            continue;
+        if (!result.openable)
+            result.openable.emplace();
+        // The device cgroup answers access() as it would open(), which can take a second.
+        for (const driver_gpu& gpu : *gpus)
+            if (access((root + "/dev/" + gpu.device_file).c_str(), R_OK | W_OK) == 0)
+                result.openable->push_back(gpu.address);
+        resolve_uuids(variables, *gpus, result);
+    }
+    return result;
+}
+
+} // namespace hwsplit::opal
