@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <charconv>
 #include <functional>
+#include <set>
 #include <span>
 
 namespace hwsplit::tool {
@@ -55,6 +56,7 @@ struct command_line::state {
     // value, and skip an empty one, as from an unset variable.
     std::vector<std::string> take_options(std::span<char*> words) const {
         std::vector<std::string> options;
+        std::set<std::string> seen;
         std::size_t next = 0;
         while (next < words.size()) {
             const std::string word = words[next];
@@ -69,6 +71,9 @@ struct command_line::state {
                 throw mistake(
                     (looks_like_an_option(word) ? "unknown option " : "unexpected word ") +
                     opal::in_quotes(word));
+            if (option->get_multi_option_policy() == CLI::MultiOptionPolicy::Throw &&
+                !seen.insert(name).second)
+                throw mistake(name + " is given twice");
             if (option->get_items_expected_max() == 0) {
                 if (name != word)
                     throw mistake(name + " takes no value");
@@ -120,6 +125,7 @@ command_line::command_line(const std::string& name, const std::string& descripti
     state_->parser.set_help_flag("-h,--help", "Print this help");
     state_->parser.set_version_flag("--version",
                                     "hwsplit " HWSPLIT_VERSION ", for " HWSPLIT_BASE_MPI);
+    state_->parser.get_version_ptr()->description("Print the version, and the MPI");
 }
 
 command_line::~command_line() = default;

@@ -9,7 +9,7 @@
 
 namespace hwsplit::tool {
 
-// A mistake in the command line. Every rank has it, so it is printed once for the job.
+// A mistake in how the command was started. Every rank has it, so it is printed once for the job.
 struct usage_error : std::invalid_argument {
     using std::invalid_argument::invalid_argument;
 };

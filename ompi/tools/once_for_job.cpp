@@ -33,9 +33,9 @@ bool output_is_a_file() {
 } // namespace
 
 bool repeats_first_rank() {
-    const char* variable = opal::environment("PMIX_RANK").empty() ? "PMI_RANK" : "PMIX_RANK";
-    const std::string_view rank = opal::environment(variable);
-    return !rank.empty() && rank != "0" && !parent_is_of_this_rank(variable) && !output_is_a_file();
+    const opal::launcher& launcher = opal::this_launcher();
+    return launcher.rank().value_or(0) != 0 && !launcher.runs_several_programs() &&
+           !parent_is_of_this_rank(launcher.rank_variable()) && !output_is_a_file();
 }
 
 int run_once_for_job(const std::function<int()>& work) {

@@ -5,6 +5,7 @@
 #include "ompi/tools/replay.hpp"
 #include "ompi/tools/report_options.hpp"
 #include "ompi/tools/subcommands.hpp"
+#include "ompi/tools/whole_job.hpp"
 
 namespace hwsplit::tool {
 namespace {
@@ -21,6 +22,10 @@ int report_live(const std::function<int(opal::placement)>& report) {
     MPI_Init(nullptr, nullptr);
     int rank = 0;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (const auto cause = why_not_the_whole_job()) {
+        MPI_Finalize();
+        throw usage_error(*cause);
+    }
     int status = fine;
     try {
         opal::placement job = ompi::gather_placement(MPI_COMM_WORLD);

@@ -5,6 +5,9 @@
 #include "opal/render/terminal.hpp"
 #include "opal/system/file.hpp"
 
+#include <iomanip>
+#include <sstream>
+
 namespace hwsplit::tool {
 namespace {
 
@@ -17,6 +20,25 @@ opal::report_options options_of(const report_request& request) {
 }
 
 } // namespace
+
+std::string write_request(const report_request& request) {
+    std::ostringstream text;
+    text << request.every_rank << ' ' << request.json << ' ' << request.splits << ' '
+         << std::quoted(request.allow);
+    for (const auto& value : {request.split, request.svg, request.save})
+        text << ' ' << std::quoted(value.value_or(""));
+    return text.str();
+}
+
+report_request read_request(const std::string& text) {
+    std::istringstream fields(text);
+    report_request request;
+    fields >> request.every_rank >> request.json >> request.splits >> std::quoted(request.allow);
+    for (auto* value : {&request.split, &request.svg, &request.save})
+        if (std::string given; fields >> std::quoted(given) && !given.empty())
+            *value = given;
+    return request;
+}
 
 void require_known_names(const report_request& request) {
     options_of(request);

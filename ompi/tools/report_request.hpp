@@ -12,10 +12,17 @@ namespace hwsplit::tool {
 struct report_request {
     bool every_rank = false;
     bool json = false;
+    bool splits = false;
+    // Codes of findings, with commas between them.
+    std::string allow;
     std::optional<std::string> split;
     std::optional<std::string> svg;
     std::optional<std::string> save;
 };
+
+// As text, in which it reaches a watched program.
+std::string write_request(const report_request& request);
+report_request read_request(const std::string& text);
 
 // Throws std::invalid_argument for a name that means nothing.
 void require_known_names(const report_request& request);
