@@ -3,12 +3,21 @@
 #include <cstddef>
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses.
+// With link-time optimisation, gcc needs its attribute. clang has none.
+#if __has_attribute(symver)
+#define OLD_NAME(name) [[gnu::symver(#name "_@HWSPLIT_0.1")]]
+#define OLD_NAME_DIRECTIVE(name)
+#else
+#define OLD_NAME(name)
+#define OLD_NAME_DIRECTIVE(name) asm(".symver kept_" #name ", " #name "_@HWSPLIT_0.1");
+#endif
+
 #define KEEP(name, parameters, arguments)                                                          \
     extern "C" void name##_f90_ parameters;                                                        \
-    extern "C" [[gnu::visibility("default")]] void kept_##name parameters {                        \
+    extern "C" OLD_NAME(name) [[gnu::visibility("default")]] void kept_##name parameters {         \
         name##_f90_ arguments;                                                                     \
     }                                                                                              \
-    asm(".symver kept_" #name ", " #name "_@HWSPLIT_0.1");
+    OLD_NAME_DIRECTIVE(name)
 // NOLINTEND(bugprone-macro-parentheses)
 
 KEEP(hwsplit_get_hw_resource_info, (void* a, void* b), (a, b))
