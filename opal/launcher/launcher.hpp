@@ -20,6 +20,8 @@ class launcher {
 public:
     // As reports and snapshots spell it.
     virtual const char* name() const { return "other"; }
+    // As its users know it.
+    virtual const char* title() const { return name(); }
     virtual bool started_this_process() const { return false; }
 
     // What it tells this process, and so only for this_launcher().

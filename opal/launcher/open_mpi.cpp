@@ -9,6 +9,7 @@ namespace {
 class open_mpi final : public launcher {
 public:
     const char* name() const override { return "open-mpi"; }
+    const char* title() const override { return "Open MPI"; }
 
     bool started_this_process() const override {
         return !environment("OMPI_COMM_WORLD_LOCAL_RANK").empty();

@@ -8,6 +8,7 @@ namespace {
 class pals final : public launcher {
 public:
     const char* name() const override { return "pals"; }
+    const char* title() const override { return "Cray PALS"; }
     bool started_this_process() const override { return !environment("PALS_RANKID").empty(); }
     const char* rank_variable() const override { return "PALS_RANKID"; }
 

@@ -55,6 +55,7 @@ std::optional<int> cores_of_ranks_that_fill_the_job(const node_bindings& wanted)
 class slurm final : public launcher {
 public:
     const char* name() const override { return "slurm"; }
+    const char* title() const override { return "Slurm"; }
     bool started_this_process() const override { return !environment("SLURM_STEP_ID").empty(); }
     std::string_view node_name() const override { return environment("SLURMD_NODENAME"); }
 

@@ -75,16 +75,25 @@ bool order_is_certain(const std::vector<usable_core>& cores) {
            }) == cores.end();
 }
 
+// Launchers count HBM and CXL memory as more NUMA nodes, with the same cores again, and drop a
+// NUMA node that has no memory.
+bool has_plain_numa_nodes(const hardware& node) {
+    return node.memory_nodes.size() == node.layout.instances(resource::numa_node).size() &&
+           std::ranges::all_of(node.memory_nodes, &memory_node::has_memory);
+}
+
 std::vector<even_blocks> regular_forms(const hardware& node, const std::vector<usable_core>& cores,
                                        const std::vector<cpu_set>& bindings) {
     std::vector<even_blocks> forms;
     if (node.layout.instances(resource::core).empty() || !order_is_certain(cores))
         return forms;
     for (const resource unit : {resource::core, resource::pu})
-        for (const resource within : {resource::package, resource::l3_cache, resource::machine})
-            if (const auto found =
-                    blocks_in(rows_of(node.layout, cores, within, unit), within, unit, bindings))
-                forms.push_back(*found);
+        for (const resource within :
+             {resource::package, resource::numa_node, resource::l3_cache, resource::machine})
+            if (within != resource::numa_node || has_plain_numa_nodes(node))
+                if (const auto found = blocks_in(rows_of(node.layout, cores, within, unit), within,
+                                                 unit, bindings))
+                    forms.push_back(*found);
     return forms;
 }
 

@@ -65,11 +65,7 @@ plan plan_node(const hardware& node, const plan_request& request) {
 }
 
 device_list gpus_of(const hardware& node) {
-    device_list gpus;
-    for (std::size_t position = 0; position < node.devices.size(); ++position)
-        if (node.devices[position].is_gpu)
-            gpus.push_back(position);
-    return gpus;
+    return compute_gpus(node.devices);
 }
 
 } // namespace hwsplit::opal

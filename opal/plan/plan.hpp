@@ -44,7 +44,7 @@ struct plan {
 // Throws std::invalid_argument if no CPU is usable, or there is no rank or thread.
 plan plan_node(const hardware& node, const plan_request& request);
 
-// Every GPU of a node.
+// Those that programs compute on.
 device_list gpus_of(const hardware& node);
 
 } // namespace hwsplit::opal

@@ -71,6 +71,14 @@ void add_straddling_ranks(std::vector<numa_load>& loads, int ranks, int threads)
         }
 }
 
+// Where every rank straddles, equal blocks of the node keep them to their own NUMA nodes if any do.
+numa_load whole_node_load(const std::vector<usable_core>& cores, int ranks, int threads) {
+    core_list all;
+    for (const usable_core& core : cores)
+        all.push_back(&core);
+    return {all, cpus_of(all).size(), {}, ranks, ranks * threads};
+}
+
 // A CPU for each thread, core by core, with the doubly used cores spread evenly.
 std::vector<int> cpus_for_threads(const numa_load& load) {
     std::vector<std::size_t> used(load.cores.size());
@@ -129,7 +137,11 @@ std::vector<cpu_set> place_on_shared_cores(const hardware& node, const plan_requ
         const cpu_set cpus = cpus_of(members);
         loads.push_back({std::move(members), cpus.size(), gpus.nearness_of(cpus)});
     }
-    add_straddling_ranks(loads, add_whole_ranks(loads, gpus, request.ranks, threads), threads);
+    const int straddling = add_whole_ranks(loads, gpus, request.ranks, threads);
+    if (straddling < request.ranks)
+        add_straddling_ranks(loads, straddling, threads);
+    else
+        loads = {whole_node_load(cores, request.ranks, threads)};
 
     std::vector<cpu_set> bindings;
     cpu_set straddler;

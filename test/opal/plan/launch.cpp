@@ -38,6 +38,18 @@ TEST(a_regular_plan_has_each_launchers_short_options) {
               "-ppn 4 -map-by core:2 -bind-to core");
 }
 
+TEST(open_mpi_maps_by_numa_node_only_where_no_other_memory_counts) {
+    for (const auto& [shape, expected] :
+         {std::pair("pack:2 group:2 [numa(memory=1GB)] core:2 pu:1", "ppr:1:numa:PE=1 "),
+          {"pack:2 group:2 [numa(memory=1GB)] [numa(memory=1GB)] core:2 pu:1",
+           "ppr:4:node --bind-to none hwsplit bind"},
+          {"[numa(memory=1GB)] pack:2 l3:2 [numa(memory=1GB)] core:2 pu:1",
+           "ppr:1:l3cache:PE=1 "}}) {
+        const hardware node = synthetic_node(shape);
+        EXPECT_SAYS(options(open_mpi_launcher(), node, request_for(node, 4, 1)), expected);
+    }
+}
+
 TEST(an_irregular_plan_has_masks_or_else_bind) {
     const hardware node = synthetic_node(eight_cores);
     const plan_request request = request_for(node, 3, 1);

@@ -13,7 +13,7 @@ using namespace hwsplit::opal;
 
 inline hardware node_from_xml(const std::string& xml) {
     const auto view = view_of(xml, contents::cpus_and_pci);
-    return {topology_of(view.get()), peripherals_of(view.get())};
+    return hardware_in(view.get());
 }
 
 inline hardware synthetic_node(const std::string& description) {

@@ -56,6 +56,7 @@ TEST(threads_that_outnumber_the_cores_leave_none_idle) {
     const hardware node = synthetic_node("pack:2 numa:1 core:4 pu:2");
     EXPECT_EQ(planned(node, 4, 3), "0-3 4-7 8-11 12-15");
     EXPECT_EQ(planned(node, 10, 1), "0 1 2-3 4-5 6-7 8 9 10-11 12-13 14-15");
+    EXPECT_EQ(planned(synthetic_node("pack:2 numa:2 core:2 pu:2"), 2, 5), "0-7 8-15");
     EXPECT(plan_node(node, request_for(node, 4, 3)).shares_cores);
     EXPECT(!plan_node(node, request_for(node, 4, 2)).shares_cores);
 }
