@@ -24,29 +24,45 @@ endif
 opal_libreport_la_SOURCES += \
     opal/plan/cores.cpp \
     opal/plan/cores.hpp \
+    opal/plan/cpu_list.cpp \
+    opal/plan/cpu_list.hpp \
     opal/plan/gpu_shares.cpp \
     opal/plan/gpu_shares.hpp \
     opal/plan/launch.cpp \
     opal/plan/launch.hpp \
     opal/plan/own_cores.cpp \
     opal/plan/own_cores.hpp \
+    opal/plan/own_share.cpp \
+    opal/plan/own_share.hpp \
     opal/plan/plan.cpp \
     opal/plan/plan.hpp \
     opal/plan/remedy.cpp \
     opal/plan/remedy.hpp \
+    opal/plan/request.cpp \
+    opal/plan/request.hpp \
     opal/plan/shared_cores.cpp \
-    opal/plan/shared_cores.hpp
+    opal/plan/shared_cores.hpp \
+    opal/render/render_plan.cpp \
+    opal/render/render_plan.hpp
 
 if WITH_TOOL
-hwsplit_SOURCES += ompi/tools/bind.cpp ompi/tools/plan.cpp
+hwsplit_SOURCES += ompi/tools/bind.cpp ompi/tools/plan.cpp ompi/tools/plan_options.hpp
 endif
+man_sources += docs/man/hwsplit-bind.1.in docs/man/hwsplit-plan.1.in
 
 check_LTLIBRARIES += test/pretend_affinity.la
 test_pretend_affinity_la_LDFLAGS = -module -avoid-version -rpath /nowhere
 test_pretend_affinity_la_SOURCES = test/support/pretend_affinity.cpp
 
-EXTRA_DIST += test/conditions/slurm.sh
+EXTRA_PROGRAMS += test/bench/plan
+CLEANFILES += test/bench/plan
+test_bench_plan_LDADD = opal/libreport.la opal/libopal.la
+test_bench_plan_LDFLAGS = -no-install
+test_bench_plan_SOURCES = test/bench/plan.cpp
+
+EXTRA_DIST += test/conditions/remedies.sh test/conditions/slurm.sh
 test_scripts += \
+    test/conditions/bind.test \
     test/conditions/remedies.test \
     test/conditions/slurm.test
 

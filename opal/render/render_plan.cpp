@@ -1,0 +1,80 @@
+#include "opal/render/render_plan.hpp"
+
+#include "opal/text/format.hpp"
+#include "opal/text/text.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace hwsplit::opal {
+namespace {
+
+// A longer list would push the launch lines off the screen.
+constexpr std::size_t listed_rank_limit = 32;
+
+std::vector<std::string> addresses_of(const node_plan& shown, const planned_rank& rank) {
+    std::vector<std::string> addresses;
+    for (const std::size_t gpu : rank.gpus)
+        addresses.push_back(shown.node.parts.devices[gpu].address);
+    return addresses;
+}
+
+std::string rank_list(const node_plan& shown) {
+    const std::vector<planned_rank>& ranks = shown.planned.ranks;
+    if (ranks.size() > listed_rank_limit)
+        return "--json lists each rank's CPUs.\n";
+    std::size_t width = 0;
+    for (const planned_rank& rank : ranks)
+        width = std::max(width, rank.cpus.list().size());
+    std::string text;
+    for (std::size_t index = 0; index < ranks.size(); ++index) {
+        const std::string cpus = ranks[index].cpus.list();
+        text += fmt::format("  rank {:<2}  CPUs {}", index, cpus);
+        if (const auto gpus = addresses_of(shown, ranks[index]); !gpus.empty())
+            text += fmt::format("{:{}}  GPU {}", "", width - cpus.size(),
+                                printable(fmt::format("{}", fmt::join(gpus, ","))));
+        text += '\n';
+    }
+    return text;
+}
+
+} // namespace
+
+std::string shortfall_sentence(const node_plan& shown) {
+    if (shown.planned.fits)
+        return {};
+    return "The node's " + shortfall_of(shown.node.parts, shown.request, shown.planned) +
+           ", so the plan is for fewer: " + counts_of(shown.planned) + ".";
+}
+
+std::string render_plan_text(const node_plan& shown) {
+    std::string text = shown.planned.fits
+                           ? fmt::format("A plan for {} on each node.\n", counts_of(shown.planned))
+                           : shortfall_sentence(shown) + "\n";
+    if (shown.planned.shares_cores)
+        text += "The threads outnumber the cores, so some cores run several.\n";
+    text += "\n" + rank_list(shown) + "\n";
+    for (const launcher* each : known_launchers())
+        text += fmt::format("{}{}:\n  {} {} ./app\n", each->title(),
+                            each->is_tried() ? "" : " (from its documentation, and untried)",
+                            each->command(), shown.options_for(*each));
+    return text;
+}
+
+std::string render_plan_json(const node_plan& shown) {
+    using json = nlohmann::ordered_json;
+    json whole{{"format", "hwsplit-plan"},
+               {"version", 1},
+               {"fits", shown.planned.fits},
+               {"threads", shown.planned.threads},
+               {"gpus_per_rank", shown.planned.gpus_per_rank}};
+    for (const planned_rank& rank : shown.planned.ranks)
+        whole["ranks"].push_back({{"cpus", rank.cpus.list()}, {"gpus", addresses_of(shown, rank)}});
+    for (const launcher* each : known_launchers()) {
+        whole["options"][each->name()] = shown.options_for(*each);
+        if (!each->is_tried())
+            whole["untried"].push_back(each->name());
+    }
+    return whole.dump() + "\n";
+}
+
+} // namespace hwsplit::opal
