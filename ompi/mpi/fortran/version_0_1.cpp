@@ -5,7 +5,7 @@
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists in parentheses.
 // With link-time optimisation, gcc needs its attribute. clang has none.
 #if __has_attribute(symver)
-#define OLD_NAME(name) [[gnu::symver(#name "_@HWSPLIT_0.1")]]
+#define OLD_NAME(name) __attribute__((symver(#name "_@HWSPLIT_0.1")))
 #define OLD_NAME_DIRECTIVE(name)
 #else
 #define OLD_NAME(name)
@@ -14,7 +14,7 @@
 
 #define KEEP(name, parameters, arguments)                                                          \
     extern "C" void name##_f90_ parameters;                                                        \
-    extern "C" OLD_NAME(name) [[gnu::visibility("default")]] void kept_##name parameters {         \
+    extern "C" [[gnu::visibility("default")]] OLD_NAME(name) void kept_##name parameters {         \
         name##_f90_ arguments;                                                                     \
     }                                                                                              \
     OLD_NAME_DIRECTIVE(name)
