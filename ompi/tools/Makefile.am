@@ -28,7 +28,8 @@ hwsplit_SOURCES = \
     ompi/tools/report_options.cpp \
     ompi/tools/report_options.hpp \
     ompi/tools/subcommands.hpp \
-    ompi/tools/watch.cpp
+    ompi/tools/watch.cpp \
+    ompi/tools/watch/executable.c
 
 if SHARED
 pkglib_LTLIBRARIES = watch-preload.la watch-report.la
@@ -38,6 +39,7 @@ watch_preload_la_CFLAGS = $(WARNING_FLAGS) -fvisibility=hidden
 watch_preload_la_LDFLAGS = -module -avoid-version -shared
 watch_preload_la_SOURCES = \
     ompi/tools/watch/environment.c \
+    ompi/tools/watch/executable.c \
     ompi/tools/watch/interface.h \
     ompi/tools/watch/memory.c \
     ompi/tools/watch/mpi_calls.c \

@@ -8,12 +8,10 @@
 #include "opal/system/file.hpp"
 #include "opal/text/text.hpp"
 
-#include <link.h>
+#include <dlfcn.h>
 #include <unistd.h>
 
-#include <cstring>
 #include <filesystem>
-#include <fstream>
 
 namespace hwsplit::tool {
 namespace {
@@ -40,32 +38,6 @@ std::string name_of_mpi_library() {
     if (dladdr(ompi::base::find("PMPI_Get_library_version"), &library) == 0)
         throw usage_error("watch needs an MPI that is a shared library");
     return fs::path(library.dli_fname).filename();
-}
-
-template <class Header>
-bool read_header(std::ifstream& file, std::uint64_t offset, Header& header) {
-    return static_cast<bool>(file.seekg(static_cast<std::streamoff>(offset))
-                                 .read(reinterpret_cast<char*>(&header), sizeof header));
-}
-
-// Null if the loader will preload into it, as far as the file tells.
-const char* why_not_preloadable(const std::string& program) {
-    std::error_code unknown;
-    const fs::file_status status = fs::status(program, unknown);
-    if (!fs::is_regular_file(status) || access(program.c_str(), X_OK) != 0)
-        return nullptr;
-    std::ifstream file(program, std::ios::binary);
-    ElfW(Ehdr) header{};
-    if (!read_header(file, 0, header) || std::memcmp(header.e_ident, ELFMAG, SELFMAG) != 0)
-        return nullptr;
-    if (header.e_ident[EI_CLASS] != (sizeof(void*) == 8 ? ELFCLASS64 : ELFCLASS32))
-        return "is built for another word size than hwsplit";
-    ElfW(Phdr) segment{};
-    for (std::uint64_t index = 0; index < header.e_phnum; ++index)
-        if (read_header(file, header.e_phoff + index * header.e_phentsize, segment) &&
-            segment.p_type == PT_INTERP)
-            return nullptr;
-    return "is statically linked; link it dynamically, or call hwsplit_report";
 }
 
 // Early, since the run may be long. Not an error: only this rank can tell, and Hydra would leave
@@ -101,10 +73,9 @@ int run_watch(int argc, char** argv) {
         *path = fs::absolute(**path);
     }
 
-    if (const char* cause = why_not_preloadable(find_program(program[0]))) {
+    if (const char* cause = why_not_preloadable(find_program(program[0]).c_str())) {
         if (is_first_rank)
-            std::fprintf(stderr, WATCH_NO_REPORT "%s %s\n", opal::in_quotes(program[0]).c_str(),
-                         cause);
+            std::fputs(cause, stderr);
         execute(program);
     }
     const char* const others = std::getenv("LD_PRELOAD");

@@ -58,7 +58,8 @@ static void read_environment(void) {
         return;
     hidden.library = own.dli_fname;
     hidden.settings = take_out(entry_for(environ, WATCH_SETTINGS "="));
-    hidden.first = expect_mpi(take_out(entry_for(environ, WATCH_FIRST "=")));
+    hidden.first = take_out(entry_for(environ, WATCH_FIRST "="));
+    hidden.first = expect_mpi(hidden.first);
     hide_preload();
     following = hidden.settings != NULL;
 }
@@ -103,6 +104,9 @@ static int start_watched(struct start call, char* const* environment) {
     char* const* given = environment != NULL ? environment : empty;
     if (!following || *entry_for(given, WATCH_SETTINGS "=") != NULL)
         return start_with(call, environment);
+
+    if (!call.spawns)
+        explain_if_not_preloadable(call.file, call.searches);
 
     const char* others = *entry_for(given, PRELOAD);
     char preload[sizeof PRELOAD + strlen(hidden.library) + (others != NULL ? strlen(others) : 0)];
@@ -191,6 +195,7 @@ EXPORTED int posix_spawnp(pid_t* child, const char* file, const posix_spawn_file
 }
 
 // AddressSanitizer would stop a program in which another library is loaded before it.
-EXPORTED const char* __asan_default_options(void) { // NOLINT(bugprone-reserved-identifier)
+// NOLINTNEXTLINE(bugprone-reserved-identifier,clang-diagnostic-reserved-identifier)
+EXPORTED const char* __asan_default_options(void) {
     return "verify_asan_link_order=0";
 }

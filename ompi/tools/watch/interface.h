@@ -44,6 +44,9 @@ struct watch_notes {
 extern "C" {
 #endif
 
+// A line for the user; or null if the loader will preload into it, as far as the file tells.
+const char* why_not_preloadable(const char* path);
+
 // Collective over MPI_COMM_WORLD.
 __attribute__((visibility("default"))) void hwsplit_watch_report(const struct watch_notes* notes);
 

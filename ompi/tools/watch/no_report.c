@@ -2,6 +2,7 @@
 #include "ompi/tools/watch/preload.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -25,7 +26,8 @@ static struct kept_file flag = {-1, 0, 0};
 // Many programs close standard error in an exit handler.
 static struct kept_file error_stream = {-1, 0, 0};
 
-static bool on_first_rank;
+// The setting of WATCH_FIRST, or null on other ranks.
+static const char* first_setting;
 // The process that prints `reason` as it ends.
 static pid_t explaining_process;
 static const char* reason;
@@ -53,8 +55,8 @@ static void close_kept_files(void) {
 }
 
 const char* expect_mpi(const char* first) {
-    on_first_rank = first != NULL;
-    if (!on_first_rank)
+    first_setting = first;
+    if (first_setting == NULL)
         return NULL;
     char* rest = NULL;
     first_process = (pid_t)strtol(first + strlen(WATCH_FIRST "="), &rest, 10);
@@ -91,7 +93,7 @@ static bool raise_flag(void) {
 }
 
 void note_mpi_started(bool reports) {
-    if (!on_first_rank)
+    if (first_setting == NULL)
         return;
     raise_flag();
     close_kept_files();
@@ -117,6 +119,24 @@ __attribute__((destructor)) static void explain(void) {
     const int stream = is_kept(error_stream, &status) ? error_stream.descriptor : STDERR_FILENO;
     if (write(stream, reason, strlen(reason)) >= 0)
         pthread_sigmask(SIG_SETMASK, &blocked, NULL);
+}
+
+void explain_if_not_preloadable(const char* file, bool searches_path) {
+    if (explaining_process != getpid())
+        return;
+    char found[PATH_MAX];
+    const char* directory = searches_path && strchr(file, '/') == NULL ? getenv("PATH") : NULL;
+    for (; directory != NULL; directory = strchr(directory, ':')) {
+        directory += *directory == ':';
+        snprintf(found, sizeof found, "%.*s/%s", (int)strcspn(directory, ":"), directory, file);
+        if (access(found, X_OK) == 0)
+            break;
+    }
+    const char* cause = why_not_preloadable(directory != NULL ? found : file);
+    if (cause != NULL) {
+        reason = cause;
+        explain();
+    }
 }
 
 // Shells end this way, which runs no destructor.

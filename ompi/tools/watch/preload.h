@@ -37,6 +37,8 @@ void stop_following(void);
 
 // Takes WATCH_FIRST's setting, and gives the one for the programs that this process starts.
 const char* expect_mpi(const char* first);
+// This process is about to become that program.
+void explain_if_not_preloadable(const char* file, bool searches_path);
 bool mpi_is_still_expected(void);
 void note_mpi_started(bool reports);
 void note_mpi_finalized(void);
