@@ -29,9 +29,12 @@ pretend_machine() {
     # As the kernel shows them: no cgroup allows a NUMA node without memory.
     [[ $1 != no-memory ]] || sed -i -E '/"NUMANode" os_index="[03]"/s/local_memory="[0-9]+"//' "$xml"
     # NUMA node n has the GPU with the number 3 - n.
-    [[ $1 != gpus ]] || awk '{ print } /type="NUMANode"/ { pending = 1 } pending && /<\/object>/ {
-        printf "<object type=\"PCIDev\" pci_busid=\"0000:%d1:00.0\" pci_link_speed=\"0.0\"", 4 - n++
-        print " pci_type=\"0302 [10de:20b0] [0000:0000] 00\"/>"; pending = 0 }' <<<"$(<"$xml")" >"$xml"
+    if [[ $1 == gpus ]]; then
+        awk '{ print } /type="NUMANode"/ { pending = 1 } pending && /<\/object>/ {
+            printf "<object type=\"PCIDev\" pci_busid=\"0000:%d1:00.0\" pci_link_speed=\"0.0\"", 4 - n++
+            print " pci_type=\"0302 [10de:20b0] [0000:0000] 00\"/>"; pending = 0 }' "$xml" >"$xml.new"
+        mv "$xml.new" "$xml"
+    fi
     export HWSPLIT_TEST_BINDINGS=$scratch/bindings-$1
     mkdir -p "$HWSPLIT_TEST_BINDINGS"
     seq "$([[ $1 == reserved ]] && echo 2 || echo 0)" 15 >"$HWSPLIT_TEST_BINDINGS/0"
@@ -76,7 +79,7 @@ gives_plan() {
     hwsplit plan --per-node "$1" --threads "$2" --gpus "$3" --json | jq -r '.ranks | to_entries[] |
         "\(.key) \(.value.cpus) \(.value.gpus | map(.[5:6] | tonumber - 1) | join(","))"' \
         >"$scratch/plan"
-    for node in $(cut -d' ' -f1 "$scratch/ranks" | sort -u); do
+    cut -d' ' -f1 "$scratch/ranks" | sort -u | while read -r node; do
         sed "s/^/$node /" "$scratch/plan"
     done | without_ranges | sort >"$scratch/planned"
     without_ranges <"$scratch/ranks" | sort | diff "$scratch/planned" - || die "$4 is not the plan"
