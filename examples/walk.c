@@ -11,10 +11,11 @@ int main(int argc, char** argv) {
 
     while (comm != MPI_COMM_NULL) {
         char resource[64];
+        int length = sizeof resource;
         MPI_Info info;
         MPI_Info_create(&info);
         MPI_Comm_split_type(comm, MPI_COMM_TYPE_HW_UNGUIDED, 0, info, &smaller);
-        MPI_Info_get(info, "mpi_hw_resource_type", sizeof resource - 1, resource, &found);
+        MPI_Info_get_string(info, "mpi_hw_resource_type", &length, resource, &found);
         if (rank == 0 && found) {
             MPI_Comm_size(smaller, &size);
             printf("%d in rank 0's %s\n", size, resource);
