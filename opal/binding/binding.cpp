@@ -50,7 +50,7 @@ public:
     explicit joined_masks(cpu_set main_thread) : joined_(std::move(main_thread)) {}
 
     void add(pid_t thread, cpu_set mask) {
-        if (joined_.contains(mask) || mask == widest_ || has_ended(thread))
+        if (joined_.contains(mask) || mask == widest_ || !runs_program_code(thread))
             return;
         if (mask.size() > widest_.size())
             std::swap(mask, widest_);
@@ -107,8 +107,23 @@ cpu_set read_binding(const machine& host, scope extent) {
     return binding;
 }
 
+cpu_set thread_binding(const topology& layout, pid_t thread) {
+    raw_mask mask(layout);
+    return mask.read(thread) ? mask.cpus() : cpu_set();
+}
+
+std::vector<std::pair<pid_t, cpu_set>> secondary_thread_bindings(const topology& layout) {
+    std::vector<std::pair<pid_t, cpu_set>> bindings;
+    for (const pid_t thread : secondary_threads(getpid()))
+        if (cpu_set cpus = thread_binding(layout, thread);
+            !cpus.empty() && runs_program_code(thread))
+            bindings.emplace_back(thread, std::move(cpus));
+    return bindings;
+}
+
 observation observe(scope extent) {
     observation seen;
+    seen.extent = extent;
     try {
         const machine& host = this_machine();
         seen.layout = &host.layout;

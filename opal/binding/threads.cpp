@@ -9,6 +9,7 @@
 #include <sys/syscall.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <charconv>
 #include <cstdio>
@@ -20,10 +21,6 @@
 
 namespace hwsplit::opal {
 namespace {
-
-pid_t calling_thread() {
-    return static_cast<pid_t>(syscall(SYS_gettid));
-}
 
 // The kernel gives a thread's CPU clock only to its own process, so unlike sched_getaffinity this
 // fails if the id has passed to another. It takes half the time of a null signal.
@@ -92,7 +89,8 @@ private:
     // Not readdir, which needs another descriptor or else owns this one.
     void list(pid_t process) {
         std::vector<pid_t> found;
-        alignas(dirent64) std::array<char, 4096> entries;
+        // Not on the stack, which may be a small thread's.
+        std::vector<char> entries(4096);
         lseek(directory_.get(), 0, SEEK_SET);
         while (const long size =
                    syscall(SYS_getdents64, directory_.get(), entries.data(), entries.size())) {
@@ -119,19 +117,17 @@ private:
     std::vector<pid_t> threads_;
 };
 
-// PF_EXITING, in the ninth field of the thread's stat file: see proc(5).
-bool is_flagged_as_exiting(pid_t thread) {
+// A thread's name, and what follows it in its stat file: see proc(5). Empty if it has gone.
+std::pair<std::string, std::string> status_of(pid_t thread) {
     const std::string path = "/proc/self/task/" + std::to_string(thread) + "/stat";
     const descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     std::array<char, 256> text{};
     if (!file || read(file.get(), text.data(), text.size() - 1) <= 0)
-        return !is_ours(thread);
-    const char* after_name = std::strrchr(text.data(), ')');
-    constexpr unsigned exiting = 0x4;
-    unsigned flags = 0;
-    return after_name != nullptr &&
-           std::sscanf(after_name, ") %*c %*d %*d %*d %*d %*d %u", &flags) == 1 &&
-           (flags & exiting) != 0;
+        return {};
+    const std::string_view line = text.data();
+    const std::size_t start = line.find('(') + 1;
+    const std::size_t end = line.rfind(')');
+    return {std::string(line.substr(start, end - start)), std::string(line.substr(end + 1))};
 }
 
 } // namespace
@@ -142,14 +138,28 @@ std::vector<pid_t> secondary_threads(pid_t process) {
     return known->current(process);
 }
 
-bool has_ended(pid_t thread) {
+bool runs_program_code(pid_t thread) {
     // A running glibc thread has a robust futex list, which the kernel drops before it wakes the
-    // joiner. That spares nearly every thread the slow look at its flags.
+    // joiner, and never gives its own workers. That spares nearly every thread the read of a file,
+    // which takes longer than all the rest of a query.
     void* robust_list = nullptr;
     std::size_t size = 0;
     if (syscall(SYS_get_robust_list, thread, &robust_list, &size) == 0 && robust_list != nullptr)
-        return false;
-    return is_flagged_as_exiting(thread);
+        return true;
+    // PF_EXITING, PF_IO_WORKER and PF_USER_WORKER, of the kernel's <linux/sched.h>.
+    constexpr unsigned ending_or_worker = 0x4 | 0x10 | 0x4000;
+    unsigned flags = 0;
+    if (std::sscanf(status_of(thread).second.c_str(), " %*c %*d %*d %*d %*d %*d %u", &flags) != 1)
+        return is_ours(thread);
+    return (flags & ending_or_worker) == 0;
+}
+
+std::string thread_name(pid_t thread) {
+    return status_of(thread).first;
+}
+
+pid_t calling_thread() {
+    return static_cast<pid_t>(syscall(SYS_gettid));
 }
 
 } // namespace hwsplit::opal
