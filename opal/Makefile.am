@@ -20,19 +20,34 @@ opal_libopal_la_SOURCES = \
     opal/device/device.hpp \
     opal/device/locality.cpp \
     opal/device/locality.hpp \
-    opal/grouping/claim.cpp \
-    opal/grouping/claim.hpp \
+    opal/grouping/agreement.cpp \
+    opal/grouping/agreement.hpp \
     opal/grouping/explanation.cpp \
     opal/grouping/explanation.hpp \
     opal/grouping/grouping.cpp \
     opal/grouping/grouping.hpp \
+    opal/grouping/location.cpp \
+    opal/grouping/location.hpp \
+    opal/grouping/network_census.cpp \
+    opal/grouping/network_census.hpp \
+    opal/grouping/share.cpp \
+    opal/grouping/share.hpp \
+    opal/grouping/split_record.cpp \
+    opal/grouping/split_record.hpp \
+    opal/system/bytes.hpp \
+    opal/system/cpu_quota.cpp \
+    opal/system/cpu_quota.hpp \
     opal/system/descriptor.hpp \
     opal/system/environment.hpp \
     opal/system/loaded_library.cpp \
     opal/system/loaded_library.hpp \
     opal/system/once.hpp \
+    opal/system/page_placement.cpp \
+    opal/system/page_placement.hpp \
     opal/text/text.cpp \
     opal/text/text.hpp \
+    opal/topology/cpu_kinds.cpp \
+    opal/topology/cpu_kinds.hpp \
     opal/topology/cpu_set.cpp \
     opal/topology/cpu_set.hpp \
     opal/topology/discovery.cpp \

@@ -3,6 +3,8 @@
 
 #include <mpi.h>
 
+#include <optional>
+#include <string>
 #include <string_view>
 
 namespace hwsplit::ompi::base {
@@ -26,8 +28,21 @@ const char* library_of_each_release() noexcept;
 // Between MPI_Init and MPI_Finalize.
 bool world_is_active() noexcept;
 
-// Whether a child of MPI_COMM_SELF can be made now, and serve as a child of any parent.
-bool self_can_stand_in() noexcept;
+bool errors_are_fatal(MPI_Comm comm) noexcept;
+
+// On MPICH, a communicator whose handler was never set says that its errors are fatal, but uses
+// MPI_COMM_WORLD's handler. This tells whether `comm` may be one for which that makes a difference.
+bool handler_may_be_unset(MPI_Comm comm) noexcept;
+
+// Whether a child from MPI_Comm_create, MPI_Intercomm_create or MPI_Intercomm_merge would otherwise
+// treat errors differently from `parent`.
+bool must_set_handler_of_child(MPI_Comm parent) noexcept;
+
+// Calls the handler that an error in one of the MPI's own functions would.
+void call_handler(MPI_Comm comm, int code);
+
+// The value of a key, if the info has it. Gives the MPI's error code.
+int read_info(MPI_Info info, const char* key, std::optional<std::string>& value);
 
 // Whether a communicator's first blocking collective across hosts takes as long as several splits.
 bool first_blocking_collective_is_slow() noexcept;

@@ -17,6 +17,12 @@ void reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op op, MPI_C
     }
 }
 
+int rank_in(MPI_Comm comm) {
+    int rank = 0;
+    check_handled(PMPI_Comm_rank(comm, &rank));
+    return rank;
+}
+
 void agree(MPI_Comm comm, const std::exception_ptr& fault) {
     int code = fault ? code_of(fault) : MPI_SUCCESS;
     reduce(&code, 1, MPI_INT, MPI_MAX, comm);
@@ -27,15 +33,14 @@ void agree(MPI_Comm comm, const std::exception_ptr& fault) {
 }
 
 collection::collection(MPI_Comm comm, std::span<const std::byte> own) {
-    int rank = 0;
+    const int rank = rank_in(comm);
     int ranks = 0;
-    check_handled(PMPI_Comm_rank(comm, &rank));
     check_handled(PMPI_Comm_size(comm, &ranks));
     auto total = static_cast<long long>(own.size());
     reduce(&total, 1, MPI_LONG_LONG, MPI_SUM, comm);
     if (total > std::numeric_limits<int>::max())
         throw mpi_error(MPI_ERR_COUNT, "the ranks have more than 2 GiB to tell rank 0");
-    together(comm, [&] {
+    run_and_agree(comm, [&] {
         if (rank != 0)
             return;
         sizes_.resize(static_cast<std::size_t>(ranks));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ompi/runtime/error.hpp"
+#include "opal/system/bytes.hpp"
 
 #include <span>
 #include <vector>
@@ -11,19 +12,20 @@ namespace hwsplit::ompi {
 // Collective. Every rank gets the result in `values`, by whichever call is quicker on this MPI.
 void reduce(void* values, std::size_t count, MPI_Datatype type, MPI_Op op, MPI_Comm comm);
 
+int rank_in(MPI_Comm comm);
+
 // Collective. Throws on every rank if `fault` is set on any.
 void agree(MPI_Comm comm, const std::exception_ptr& fault);
 
 // Collective. Runs a local step, which may throw on some ranks only.
 template <class Step>
+void run_and_agree(MPI_Comm comm, Step step) {
+    agree(comm, failure_of(step));
+}
+
+template <class Step>
 void together(MPI_Comm comm, Step step) {
-    std::exception_ptr fault;
-    try {
-        step();
-    } catch (...) {
-        fault = std::current_exception();
-    }
-    agree(comm, fault);
+    run_and_agree(comm, step);
 }
 
 // Every rank's bytes, as rank 0 holds them.
@@ -44,5 +46,35 @@ private:
     std::vector<int> offsets_;
     std::vector<std::byte> bytes_;
 };
+
+// Collective over `comm`, of which `node` is a part. Each rank calls `write(opal::byte_writer&)`.
+// The node's rank 0 calls `decide` with an opal::byte_reader for each, and gives a vector of a
+// `Result` for each. A failure on any node reaches all of `comm`.
+template <class Result, class Write, class Decide>
+Result decide_on_each_node(MPI_Comm comm, MPI_Comm node, Write write, Decide decide) {
+    Result own{};
+    std::exception_ptr fault;
+    try {
+        opal::byte_writer output;
+        run_and_agree(node, [&] { write(output); });
+        const collection all(node, output.bytes());
+        std::vector<Result> results;
+        run_and_agree(node, [&] {
+            std::vector<opal::byte_reader> inputs;
+            for (std::size_t rank = 0; rank < all.size(); ++rank)
+                inputs.emplace_back(all.from(rank));
+            if (!inputs.empty())
+                results = decide(inputs);
+        });
+        check_handled(PMPI_Scatter(results.data(), sizeof own, MPI_BYTE, &own, sizeof own, MPI_BYTE,
+                                   0, node));
+    } catch (const mpi_error&) {
+        fault = std::current_exception();
+    } catch (const std::bad_alloc&) {
+        fault = std::current_exception();
+    }
+    agree(comm, fault);
+    return own;
+}
 
 } // namespace hwsplit::ompi

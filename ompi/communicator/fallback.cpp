@@ -1,46 +1,57 @@
 #include "ompi/communicator/fallback.hpp"
 
-#include "ompi/communicator/meeting.hpp"
-#include "ompi/runtime/verbose.hpp"
-#include "opal/grouping/explanation.hpp"
+#include "ompi/communicator/split_type.hpp"
+#include "opal/text/text.hpp"
+
+#include <algorithm>
 
 namespace hwsplit::ompi {
-namespace {
 
-void claim_list(request& own, const char* resources) {
+void resource_list::prepare(call_input& input, const char* resources) {
     require_pointer(resources, "resources");
-    const std::vector<opal::resource> types = opal::parse_resource_list(resources);
-    // Everyone is in a machine, so what follows it is never reached.
-    const auto seen = types[0] == opal::resource::machine ? opal::observation() : opal::observe();
-    std::array<const opal::instance*, opal::node_resource_count> where{};
-    for (std::size_t position = 0; position < types.size(); ++position)
-        where[position] = seen.enclosing(types[position]);
-    own.claim = opal::fallback_claim(own_node(), types, where);
-
-    if (verbose())
-        own.excuse = where[types.size() - 1] == nullptr
-                         ? opal::why_outside(seen, types.back())
-                         : "gets no group, since other ranks are in none of the resources; "
-                           "end the list with Machine";
+    input.rule = opal::split_rule::first_fitting;
+    // Every rank is in a machine and has memory to share, so what follows those is only checked.
+    bool reachable = true;
+    for (const std::string_view name : opal::split_at(resources, ',')) {
+        if (opal::equal_but_for_case(opal::trimmed(name), shared_memory)) {
+            require_base_split();
+            ends_in_shared_memory_ = ends_in_shared_memory_ || reachable;
+            input.argument = opal::combined(input.argument, opal::resource_count);
+            reachable = false;
+            continue;
+        }
+        const opal::resource type = opal::parse_resource(name);
+        if (std::ranges::count(input.list, type) != 0)
+            continue;
+        input.argument = opal::combined(input.argument, opal::index_of(type));
+        if (reachable) {
+            input.list.push_back(type);
+            input.locate_in(type);
+            reachable = type != opal::resource::machine;
+        }
+    }
 }
 
-} // namespace
+owned_comm resource_list::split(const collective_call& call) const {
+    call.require_equal_arguments("lists of resources");
+    const auto level = call.level();
+    owned_comm group = !level && ends_in_shared_memory_ ? call.split_by_base() : call.split();
+    if (group)
+        check_handled(
+            PMPI_Comm_set_name(group.get(), level ? opal::uri_of(*level) : shared_memory));
+    return group;
+}
 
 owned_comm split_with_fallback(MPI_Comm comm, const char* resources, int key,
                                const void* destination) {
-    const assembly ranks(comm);
-    const request own = prepare(fallback_split, key, [&](request& filling) {
+    const parent_comm parent(comm);
+    resource_list list;
+    const collective_call call(parent, operation::comm_split, [&](call_input& input) {
         require_pointer(destination, "local");
-        claim_list(filling, resources);
+        input.key = key;
+        list.prepare(input, resources);
     });
-    const meeting met(ranks, own);
-    if (met.groups().objection() == opal::dispute::different_subjects)
-        throw std::invalid_argument("rank 0 and rank " + std::to_string(met.groups().objector()) +
-                                    " passed different lists of resources");
-    owned_comm group = met.form_group();
-    if (const auto level = met.groups().level(); level && group)
-        check_handled(PMPI_Comm_set_name(group.get(), opal::uri_of(*level)));
-    return group;
+    return list.split(call);
 }
 
 } // namespace hwsplit::ompi

@@ -3,14 +3,27 @@
 #include "ompi/base/base.hpp"
 #include "ompi/runtime/error.hpp"
 #include "opal/binding/binding.hpp"
+#include "opal/binding/node.hpp"
 
+#include <atomic>
+#include <cstdio>
 #include <mutex>
 
 namespace hwsplit::ompi {
 namespace {
 
 // Null for a type that gets no key.
-using answer = std::array<const char*, opal::node_resource_count>;
+using answer = std::array<const char*, opal::resource_count>;
+
+// A local call invokes no handler, and few programs look at its code, so this is also printed.
+opal::network_location checked_network_location() try {
+    return opal::this_network_location();
+} catch (const std::invalid_argument& mistake) {
+    static std::atomic_flag told;
+    if (!told.test_and_set())
+        std::fprintf(stderr, "hwsplit: %s\n", mistake.what());
+    throw;
+}
 
 answer current_answer() {
     answer values{};
@@ -19,13 +32,17 @@ answer current_answer() {
         for (const opal::resource type : opal::node_resources)
             if (!seen.layout->instances(type).empty())
                 values[opal::index_of(type)] = seen.enclosing(type) != nullptr ? "true" : "false";
+    const opal::network_location network = checked_network_location();
+    for (const opal::resource type : opal::network_resources)
+        if (seen.binding && !network.path(type).empty())
+            values[opal::index_of(type)] = "true";
     return values;
 }
 
 owned_info info_of(const answer& values) {
     owned_info info;
     check(PMPI_Info_create(info.out()));
-    for (const opal::resource type : opal::node_resources)
+    for (const opal::resource type : opal::all_resources)
         if (const char* value = values[opal::index_of(type)])
             check(PMPI_Info_set(info.get(), opal::uri_of(type), value));
     return info;
@@ -88,6 +105,8 @@ position locate(std::string_view resource) {
     const opal::resource type = opal::parse_resource(resource);
     if (type == opal::resource::machine)
         return {0, 1};
+    if (opal::is_network(type))
+        return checked_network_location().path(type).empty() ? position() : position{0, 1};
     const opal::observation seen = opal::observe();
     if (seen.layout == nullptr)
         return {};
@@ -95,6 +114,15 @@ position locate(std::string_view resource) {
     const opal::instance* own = seen.enclosing(type);
     return {own != nullptr ? static_cast<int>(own - all.data()) : MPI_UNDEFINED,
             static_cast<int>(all.size())};
+}
+
+description describe(std::string_view resource) {
+    const opal::resource type = opal::parse_resource(resource);
+    const opal::observation seen = opal::is_network(type) ? opal::observation() : opal::observe();
+    const opal::instance* own = seen.enclosing(type);
+    if (own == nullptr)
+        return {};
+    return {own->os_index >= 0 ? own->os_index : MPI_UNDEFINED, static_cast<long long>(own->bytes)};
 }
 
 } // namespace hwsplit::ompi

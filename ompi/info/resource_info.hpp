@@ -16,4 +16,11 @@ struct position {
 
 position locate(std::string_view resource);
 
+struct description {
+    int os_index = MPI_UNDEFINED;
+    long long bytes = 0;
+};
+
+description describe(std::string_view resource);
+
 } // namespace hwsplit::ompi

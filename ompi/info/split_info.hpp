@@ -23,7 +23,4 @@ struct split_info {
     owned_info hints;
 };
 
-// Creates the info if it is null.
-void set_key(owned_info& info, const char* key, const char* value);
-
 } // namespace hwsplit::ompi

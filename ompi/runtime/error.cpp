@@ -1,5 +1,6 @@
 #include "ompi/runtime/error.hpp"
 
+#include "ompi/base/base.hpp"
 #include "ompi/runtime/verbose.hpp"
 
 #include <array>
@@ -43,15 +44,6 @@ std::string text_of(int code) {
     return text.data();
 }
 
-bool errors_are_fatal(MPI_Comm comm) {
-    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
-    if (PMPI_Comm_get_errhandler(comm, &handler) != MPI_SUCCESS)
-        return false;
-    const bool fatal = handler == MPI_ERRORS_ARE_FATAL;
-    PMPI_Errhandler_free(&handler);
-    return fatal;
-}
-
 } // namespace
 
 void check(int code) {
@@ -73,15 +65,22 @@ int code_of(const std::exception_ptr& error) noexcept {
     return diagnose(error).code;
 }
 
-int report(const std::exception_ptr& error, const char* call, MPI_Comm comm) noexcept {
+std::exception_ptr as_mpi_error(const std::exception_ptr& error) noexcept try {
+    const auto [code, cause, handled] = diagnose(error);
+    return handled ? error : std::make_exception_ptr(mpi_error(code, cause));
+} catch (const std::bad_alloc&) {
+    return std::current_exception();
+}
+
+int report(const std::exception_ptr& error, const char* call, MPI_Comm comm) {
     const auto [code, cause, handled] = diagnose(error);
     std::snprintf(last_cause.data(), last_cause.size(), "%s", cause);
     const bool calls_handler = comm != MPI_COMM_NULL && !handled;
     // A job that is about to end gets no chance to ask for the cause.
-    if (verbose() || (calls_handler && errors_are_fatal(comm)))
+    if (verbose() || (calls_handler && base::errors_are_fatal(comm)))
         std::fprintf(stderr, "hwsplit: %s: %s\n", call, cause);
     if (calls_handler)
-        PMPI_Comm_call_errhandler(comm, code);
+        base::call_handler(comm, code);
     return code;
 }
 

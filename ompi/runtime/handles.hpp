@@ -30,6 +30,13 @@ public:
     handle get() const { return handle_; }
     // For an MPI call to fill, while this owns nothing.
     handle* out() { return &handle_; }
+    // The same for a call that can fail, and may then leave a handle that must not be freed.
+    template <class Make>
+    void make(Make fill) {
+        handle made = Kind::null();
+        fill(&made);
+        handle_ = made;
+    }
     handle release() { return std::exchange(handle_, Kind::null()); }
 
 private:
@@ -60,9 +67,21 @@ struct errhandler_kind {
     static void dispose(MPI_Errhandler& handler) { PMPI_Errhandler_free(&handler); }
 };
 
+struct datatype_kind {
+    static MPI_Datatype null() { return MPI_DATATYPE_NULL; }
+    static void dispose(MPI_Datatype& type) { PMPI_Type_free(&type); }
+};
+
+struct op_kind {
+    static MPI_Op null() { return MPI_OP_NULL; }
+    static void dispose(MPI_Op& op) { PMPI_Op_free(&op); }
+};
+
 using owned_comm = owned<comm_kind>;
 using owned_group = owned<group_kind>;
 using owned_info = owned<info_kind>;
 using owned_errhandler = owned<errhandler_kind>;
+using owned_datatype = owned<datatype_kind>;
+using owned_op = owned<op_kind>;
 
 } // namespace hwsplit::ompi

@@ -12,16 +12,25 @@
 namespace hwsplit::opal {
 namespace {
 
-machine obtain_machine() {
-    const bool described = topology_is_described();
-    if (!described && environment("HWLOC_THISSYSTEM").empty())
-        if (auto copy = this_launcher().topology_copy())
-            return {std::move(*copy), true, std::nullopt};
+once<machine> known_machine;
 
+// Whether the environment asks for a topology of this process's own.
+bool is_configured() {
+    return topology_is_described() || !environment("HWLOC_THISSYSTEM").empty();
+}
+
+bool take_launchers_copy() {
+    auto copy = this_launcher().topology_copy();
+    if (copy)
+        adopt_topology(std::move(*copy));
+    return copy.has_value();
+}
+
+machine discover_machine() {
     const hwloc_view view = hwloc_view::discover(contents::cpus);
     machine result{topology_of(view.get()), hwloc_topology_is_thissystem(view.get()) != 0, {}};
     // A site may keep each node's own topology in a file. Cgroups still apply to that.
-    if (described && result.layout.cpus().size() != sysconf(_SC_NPROCESSORS_ONLN))
+    if (topology_is_described() && result.layout.cpus().size() != sysconf(_SC_NPROCESSORS_ONLN))
         result.described_allowed.emplace(hwloc_topology_get_allowed_cpuset(view.get()));
     return result;
 }
@@ -49,9 +58,18 @@ cpu_set machine::allowed() const {
     return cpus;
 }
 
+bool needs_discovery() {
+    return !known_machine.is_made() && !is_configured() && !take_launchers_copy();
+}
+
+void adopt_topology(topology layout) {
+    known_machine.get([&] { return machine{std::move(layout), true, std::nullopt}; });
+}
+
 const machine& this_machine() {
-    static once<machine> known;
-    return known.get(obtain_machine);
+    if (!known_machine.is_made() && !is_configured())
+        take_launchers_copy();
+    return known_machine.get(discover_machine);
 }
 
 } // namespace hwsplit::opal

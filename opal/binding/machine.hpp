@@ -21,4 +21,11 @@ struct machine {
 // Obtained at the first call. Throws `unreadable`, and then tries again at the next.
 const machine& this_machine();
 
+// Whether this_machine() would read the node's own topology from the kernel, which is slow, and
+// which one rank of the node can do for all.
+bool needs_discovery();
+
+// Takes a whole copy of the node's own topology, unless there is a topology already.
+void adopt_topology(topology layout);
+
 } // namespace hwsplit::opal

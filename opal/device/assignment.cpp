@@ -97,9 +97,10 @@ std::vector<assigned_device> assign_devices(std::span<const rank_devices> ranks)
     std::vector<assigned_device> result(ranks.size());
     for (std::size_t turn = 0; turn < chosen.size(); ++turn) {
         const auto& list = lists[turn];
-        result[by_lowest_cpu[turn].second] = {
-            static_cast<int>(std::find(list.begin(), list.end(), chosen[turn]) - list.begin()),
-            static_cast<int>(chosen[turn])};
+        const std::size_t rank = by_lowest_cpu[turn].second;
+        const auto position = std::find(list.begin(), list.end(), chosen[turn]) - list.begin();
+        result[rank] = {static_cast<int>(position), static_cast<int>(chosen[turn]),
+                        ranks[rank].visible[static_cast<std::size_t>(position)].distance == 0};
     }
     return result;
 }

@@ -23,12 +23,14 @@ struct rank_devices {
     std::vector<visible_device> visible;
 };
 
-// Both are -1 for a rank that sees no device.
+// The numbers are -1 for a rank that sees no device.
 struct assigned_device {
     // In the rank's own list.
     int position = -1;
     // The same for all ranks that got one device.
     int device = -1;
+    // The rank is bound within its local CPUs.
+    bool is_near = false;
 };
 
 // Throws std::invalid_argument past the limit.

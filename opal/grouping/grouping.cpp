@@ -1,144 +1,82 @@
 #include "opal/grouping/grouping.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace hwsplit::opal {
 
-grouping::grouping(std::span<const claim> claims) noexcept : claims_(claims) {
-    check_agreement();
-    if (objection_ != dispute::none || participants_ == 0)
-        return;
-    if (claims_[first_].how == rule::fallback)
-        choose_level();
-    if (claims_[first_].how == rule::unguided)
-        choose_depth();
+grouping::grouping(const agreement& agreed, std::span<const resource> list) noexcept
+    : agreed_(agreed) {
+    const split_record& first = agreed.first().record;
+    const auto fitting =
+        std::ranges::find_if(list, [&](auto type) { return agreed.all_are_in(type); });
+    if (first.rule == split_rule::guided)
+        level_ = first.type();
+    else if (fitting != list.end())
+        level_ = *fitting;
 }
 
-void grouping::object(dispute cause, std::size_t rank) {
-    if (cause > objection_) {
-        objection_ = cause;
-        objector_ = rank;
-    }
-}
-
-void grouping::check_agreement() {
-    for (std::size_t rank = 0; rank < claims_.size(); ++rank) {
-        const claim& own = claims_[rank];
-        traits_ |= own.traits;
-        if (own.how == rule::absent)
-            continue;
-        if (participants_++ == 0)
-            first_ = rank;
-        boot_ids_count_ = boot_ids_count_ && own.node.boot != 0;
-
-        const claim& first = claims_[first_];
-        if (own.how == rule::mistaken)
-            object(dispute::mistake, rank);
-        else if (own.how == rule::failed)
-            object(dispute::failure, rank);
-        else if (own.operation != first.operation)
-            object(dispute::different_operations, rank);
-        else if (own.how != first.how || (own.how != rule::by_set && own.subject != first.subject))
-            object(dispute::different_subjects, rank);
-    }
-}
-
-void grouping::choose_level() {
-    const auto fits = [&](const claim& own) {
-        return own.how == rule::absent || place_in(own, *level_) != nowhere;
-    };
-    for (std::size_t position = 0; (level_ = listed_resource(claims_[first_], position));
-         ++position)
-        if (std::all_of(claims_.begin(), claims_.end(), fits))
-            return;
-}
-
-// Paths nest, so their common start ends at the smallest instance that holds every binding, and the
-// next step of each is the largest instance inside it.
-void grouping::choose_depth() {
-    const claim* reference = nullptr;
-    depth_ = claims_[first_].places.size();
-    for (const claim& own : claims_) {
-        if (own.how == rule::absent)
-            continue;
-        if (node_of(own) != node_of(claims_[first_])) {
-            depth_ = 0;
-            return;
-        }
-        if (own.places[0] == nowhere)
-            continue;
-        if (reference == nullptr)
-            reference = &own;
-        std::size_t common = 1;
-        while (common < depth_ && own.places[common] == reference->places[common])
-            ++common;
-        depth_ = common;
-    }
-}
-
-node_id grouping::node_of(const claim& own) const {
-    return {own.node.name, boot_ids_count_ ? own.node.boot : 0};
-}
-
-place grouping::place_of(const claim& own) const {
-    switch (own.how) {
-    case rule::fallback:
-        return level_ ? place_in(own, *level_) : nowhere;
-    case rule::unguided:
-        if (depth_ == 0)
-            return 0;
-        return depth_ < own.places.size() ? own.places[depth_] : nowhere;
-    case rule::delegated:
-        return 0;
-    default:
-        return own.places[0];
-    }
-}
-
-std::optional<group_id> grouping::group_of(std::size_t rank) const noexcept {
-    const claim& own = claims_[rank];
-    const place where = place_of(own);
-    if (objection_ != dispute::none || where == nowhere)
+std::optional<group_id> grouping::instance_group(const split_record& record, resource type) const {
+    if (!record.is_in(type))
         return std::nullopt;
-    return group_id{node_of(own), own.subject, where};
+    const instance_id id = type == resource::machine ? 0 : record.instances[index_of(type) - 1];
+    return group_id{agreed_.node_of(record.node), 0, id};
 }
 
-bool grouping::all_alone(std::span<scratch> room) const noexcept {
-    const auto group = [&](scratch rank) { return group_of(static_cast<std::size_t>(rank)); };
-    const auto together = [&](scratch left, scratch right) { return group(left) == group(right); };
-    auto end = room.begin();
-    for (int rank = 0; rank < static_cast<int>(claims_.size()); ++rank) {
-        if (!group(rank))
-            continue;
-        // Where any ranks share a group, neighbours mostly do.
-        if (end != room.begin() && together(end[-1], rank))
-            return false;
-        *end++ = rank;
-    }
-    std::sort(room.begin(), end,
-              [&](scratch left, scratch right) { return group(left) < group(right); });
-    return std::adjacent_find(room.begin(), end, together) == end;
+std::optional<group_id> grouping::set_group(const split_record& record) const {
+    if ((record.flags & in_set) == 0)
+        return std::nullopt;
+    auto group =
+        (record.flags & set_spans_nodes) != 0 ? group_id() : instance_group(record, record.type());
+    if (group)
+        group->set = record.argument;
+    return group;
 }
 
-std::span<int> grouping::members(std::size_t rank, std::span<scratch> room) const noexcept {
-    // A key above its rank sorts as one number, without a cache miss in the claims at each step.
-    const auto group = group_of(rank);
-    auto end = room.begin();
-    for (std::size_t other = 0; group && other < claims_.size(); ++other)
-        if (group_of(other) == group)
-            *end++ = scratch{claims_[other].key} << 32 | static_cast<scratch>(other);
-    if (!std::is_sorted(room.begin(), end))
-        std::sort(room.begin(), end);
+std::optional<group_id> grouping::unguided_group(int rank, const split_record& record) const {
+    const std::size_t depth = agreed_.parting_depth();
+    if (depth == 0)
+        return instance_group(record, resource::machine);
+    if (depth < record.instances.size() && record.instances[depth] != no_instance)
+        return group_id{agreed_.node_of(record.node), 0, record.instances[depth]};
+    if ((record.flags & keeps_everyone) != 0)
+        return group_id{std::nullopt, static_cast<std::uint64_t>(rank)};
+    return std::nullopt;
+}
 
-    // The ranks overwrite entries that were already read.
-    const std::span ranks(reinterpret_cast<int*>(room.data()),
-                          static_cast<std::size_t>(end - room.begin()));
-    for (std::size_t index = 0; index < ranks.size(); ++index) {
-        const int member = static_cast<int>(room[index]);
-        std::memcpy(&ranks[index], &member, sizeof member);
+std::optional<group_id> grouping::group_of(int rank, const split_record& record) const noexcept {
+    switch (record.rule) {
+    case split_rule::guided:
+    case split_rule::first_fitting:
+        return level_ ? instance_group(record, *level_) : std::nullopt;
+    case split_rule::unguided:
+        return unguided_group(rank, record);
+    case split_rule::by_set:
+        return set_group(record);
+    case split_rule::delegated:
+        return group_id();
+    default:
+        return std::nullopt;
     }
+}
+
+std::span<int> grouping::members(int rank, std::span<const split_record> records,
+                                 std::span<int> room) const noexcept {
+    const auto record = [&](int member) -> const split_record& {
+        return records[static_cast<std::size_t>(member)];
+    };
+    const auto group = group_of(rank, record(rank));
+    auto end = room.begin();
+    for (int other = 0; group && other < std::ssize(records); ++other)
+        if (group_of(other, record(other)) == group)
+            *end++ = other;
+    const std::span ranks(room.begin(), end);
+    std::ranges::sort(ranks, {}, [&](int member) { return std::pair(record(member).key, member); });
     return ranks;
+}
+
+std::optional<group_id> network_group(const location& where, resource type) noexcept {
+    const auto id = where.instance_of(type);
+    return id ? std::optional(group_id{std::nullopt, 0, *id}) : std::nullopt;
 }
 
 } // namespace hwsplit::opal

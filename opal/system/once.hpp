@@ -11,6 +11,8 @@ namespace hwsplit::opal {
 template <class Value>
 class once {
 public:
+    bool is_made() const { return value_.load(std::memory_order_acquire) != nullptr; }
+
     template <class Make>
     const Value& get(Make make) {
         if (const Value* ready = value_.load(std::memory_order_acquire))

@@ -66,4 +66,12 @@ std::uint64_t digest(std::string_view text) noexcept {
     return value != 0 ? value : 1;
 }
 
+// The mixing steps of SplitMix64.
+std::uint64_t combined(std::uint64_t first, std::uint64_t second) noexcept {
+    std::uint64_t value = (first + 1) * 0x9e3779b97f4a7c15 + second;
+    value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
+    value = (value ^ value >> 27) * 0x94d049bb133111eb;
+    return value ^ value >> 31;
+}
+
 } // namespace hwsplit::opal

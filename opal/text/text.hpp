@@ -27,4 +27,7 @@ std::string in_quotes(std::string_view text);
 // The same in every process and build, unlike std::hash. Never zero.
 std::uint64_t digest(std::string_view text) noexcept;
 
+// A digest of a digest and a number, each of whose bits depends on all of theirs.
+std::uint64_t combined(std::uint64_t first, std::uint64_t second) noexcept;
+
 } // namespace hwsplit::opal

@@ -1,5 +1,6 @@
 #include "opal/topology/cpu_set.hpp"
 
+#include <algorithm>
 #include <new>
 #include <stdexcept>
 
@@ -43,6 +44,13 @@ cpu_set cpu_set::from_mask(std::span<const unsigned long> mask) {
     cpu_set result;
     require_memory(hwloc_bitmap_from_ulongs(result.bits(), words, mask.data()) == 0);
     return result;
+}
+
+std::vector<unsigned long> cpu_set::mask() const {
+    std::vector<unsigned long> words(
+        static_cast<std::size_t>(std::max(hwloc_bitmap_nr_ulongs(bits()), 1)));
+    hwloc_bitmap_to_ulongs(bits(), static_cast<unsigned>(words.size()), words.data());
+    return words;
 }
 
 void cpu_set::insert(int cpu) {

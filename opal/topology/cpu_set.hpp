@@ -6,6 +6,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace hwsplit::opal {
 
@@ -23,8 +24,9 @@ public:
     static cpu_set from_list(const std::string& list);
     std::string list() const;
 
-    // From a mask as sched_getaffinity writes it.
+    // From and to a mask as sched_getaffinity writes it.
     static cpu_set from_mask(std::span<const unsigned long> mask);
+    std::vector<unsigned long> mask() const;
 
     void insert(int cpu);
     cpu_set& operator|=(const cpu_set& other);

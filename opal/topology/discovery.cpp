@@ -3,6 +3,7 @@
 #include "opal/system/descriptor.hpp"
 #include "opal/system/environment.hpp"
 #include "opal/text/text.hpp"
+#include "opal/topology/cpu_kinds.hpp"
 
 #include <fcntl.h>
 
@@ -24,6 +25,11 @@ constexpr std::array<std::pair<resource, hwloc_obj_type_t>, node_resource_count 
     {resource::l1_cache, HWLOC_OBJ_L1CACHE},
     {resource::pu, HWLOC_OBJ_PU},
 }};
+
+std::uint64_t bytes_in(hwloc_obj_t object) {
+    return hwloc_obj_type_is_cache(object->type) != 0 ? object->attr->cache.size
+                                                      : object->total_memory;
+}
 
 // hwloc takes a file that it cannot open for hardware that is absent, and succeeds.
 void require_free_descriptors() {
@@ -99,23 +105,12 @@ bool topology_is_described() {
 }
 
 topology topology_of(hwloc_topology_t source) {
-    std::vector<part> parts;
+    std::vector<part> parts = cpu_kinds_of(source);
     for (const auto& [type, hwloc_type] : hwloc_types)
         for (hwloc_obj_t object = hwloc_get_obj_by_type(source, hwloc_type, 0); object != nullptr;
              object = object->next_cousin)
-            parts.push_back({type, cpu_set(object->cpuset), cpu_set(object->complete_cpuset)});
-#if HWLOC_API_VERSION >= 0x00020400
-    const cpu_set present(hwloc_topology_get_topology_cpuset(source));
-    for (int kind = 0; kind < hwloc_cpukinds_get_nr(source, 0); ++kind) {
-        cpu_set complete;
-        if (hwloc_cpukinds_get_info(source, static_cast<unsigned>(kind), complete.bits(), nullptr,
-                                    nullptr, nullptr, 0) != 0)
-            throw unreadable("hwloc cannot list the kinds of core");
-        cpu_set cpus = complete;
-        cpus &= present;
-        parts.push_back({resource::cpu_kind, std::move(cpus), std::move(complete)});
-    }
-#endif
+            parts.push_back({type, cpu_set(object->cpuset), cpu_set(object->complete_cpuset), 0,
+                             static_cast<int>(object->os_index), bytes_in(object)});
     return topology(std::move(parts));
 }
 

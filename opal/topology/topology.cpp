@@ -1,10 +1,20 @@
 #include "opal/topology/topology.hpp"
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <tuple>
 
 namespace hwsplit::opal {
+namespace {
+
+template <class Instance>
+auto plain_fields(Instance& one) {
+    return std::tie(one.type, one.id, one.size, one.complete_size, one.nests, one.efficiency,
+                    one.os_index, one.bytes);
+}
+
+} // namespace
 
 topology::topology(std::vector<part> parts) {
     // Narrow parts choose first, so memory beside or above a NUMA node gets only the CPUs left.
@@ -26,10 +36,11 @@ topology::topology(std::vector<part> parts) {
         each->cpus -= gone;
         each->complete_cpus -= gone;
         gone |= each->complete_cpus;
-        if (!each->cpus.empty())
+        if (const int cpu_count = each->cpus.size(); cpu_count > 0)
             instances_[index_of(each->type)].push_back(
-                {each->type, std::move(each->cpus), each->complete_cpus.first(),
-                 each->complete_cpus.size(), each->type != resource::cpu_kind, each->efficiency});
+                {each->type, std::move(each->cpus), each->complete_cpus.first(), cpu_count,
+                 each->complete_cpus.size(), each->type != resource::cpu_kind, each->efficiency,
+                 each->os_index, each->bytes});
     }
     if (instances(resource::machine).size() != 1)
         throw unreadable("the topology has no CPUs");
@@ -57,15 +68,41 @@ void topology::index(resource type) {
 
 // hwloc's objects form a tree. Only what is left of a wide NUMA node can cut across it.
 void topology::mark_partial_overlaps() {
-    for (instance& memory : instances_[index_of(resource::numa_node)])
-        for (const resource type : node_resources) {
-            if (type == resource::cpu_kind)
-                continue;
-            for (instance& other : instances_[index_of(type)])
-                if (memory.cpus.intersects(other.cpus) && !memory.cpus.contains(other.cpus) &&
-                    !other.cpus.contains(memory.cpus))
+    for (const resource type : node_resources) {
+        if (type == resource::cpu_kind || instances(type).empty())
+            continue;
+        for (instance& memory : instances_[index_of(resource::numa_node)]) {
+            std::map<int, int> common_cpus;
+            for (int cpu = memory.cpus.first(); cpu >= 0; cpu = memory.cpus.next(cpu))
+                ++common_cpus[positions_[index_of(type)][static_cast<std::size_t>(cpu)]];
+            common_cpus.erase(-1);
+            for (const auto& [position, count] : common_cpus)
+                if (instance& other =
+                        instances_[index_of(type)][static_cast<std::size_t>(position)];
+                    count < memory.size && count < other.size)
                     memory.nests = other.nests = false;
         }
+    }
+}
+
+void topology::write(byte_writer& output) const {
+    for (const auto& of_type : instances_)
+        for (const instance& each : of_type) {
+            std::apply([&](auto... field) { (output.put(field), ...); }, plain_fields(each));
+            output.put_all(each.cpus.mask());
+        }
+}
+
+topology::topology(byte_reader& input) {
+    while (!input.at_end()) {
+        instance each{};
+        std::apply([&]<class... Field>(Field&... field) { ((field = input.take<Field>()), ...); },
+                   plain_fields(each));
+        each.cpus = cpu_set::from_mask(input.take_all<unsigned long>());
+        instances_[index_of(each.type)].push_back(std::move(each));
+    }
+    for (const resource type : node_resources)
+        index(type);
 }
 
 const instance* topology::holding(resource type, int cpu) const {
@@ -79,30 +116,6 @@ const instance* topology::holding(resource type, int cpu) const {
 const instance* topology::enclosing(resource type, const cpu_set& binding) const {
     const instance* candidate = holding(type, binding.first());
     return candidate != nullptr && candidate->cpus.contains(binding) ? candidate : nullptr;
-}
-
-std::vector<const instance*> topology::path(const cpu_set& binding) const {
-    std::vector<const instance*> steps;
-    steps.reserve(node_resource_count);
-    for (const resource type : node_resources)
-        if (const instance* step = enclosing(type, binding); step != nullptr && step->nests)
-            steps.push_back(step);
-    // The complete size keeps the order alike in copies that omit different CPUs.
-    const auto depth = [](const instance* step) {
-        return std::tuple(-step->cpus.size(), -step->complete_size, step->type);
-    };
-    std::sort(steps.begin(), steps.end(), [&](const instance* left, const instance* right) {
-        return depth(left) < depth(right);
-    });
-    return steps;
-}
-
-resource name_in_path(std::span<const instance* const> path, std::size_t depth) {
-    resource name = path[depth]->type;
-    for (const instance* step : path.subspan(depth))
-        if (step->cpus == path[depth]->cpus)
-            name = std::min(name, step->type);
-    return name;
 }
 
 } // namespace hwsplit::opal

@@ -1,10 +1,12 @@
 // A node's CPUs, divided into the instances of each resource.
 #pragma once
 
+#include "opal/system/bytes.hpp"
 #include "opal/topology/cpu_set.hpp"
 #include "opal/topology/resource.hpp"
 
 #include <array>
+#include <cstdint>
 #include <span>
 #include <stdexcept>
 #include <vector>
@@ -27,6 +29,9 @@ struct part {
     cpu_set complete_cpus;
     // Of a kind of core: higher is faster. 0 if that is unknown.
     int efficiency = 0;
+    // The kernel's number, or -1; and the size of a cache, or of the memory in anything else.
+    int os_index = -1;
+    std::uint64_t bytes = 0;
 };
 
 struct instance {
@@ -34,16 +39,24 @@ struct instance {
     cpu_set cpus;
     // The lowest of the complete CPUs, which is the same in every copy of the topology.
     int id;
+    int size;
     int complete_size;
     // Whether it lies inside, around or apart from every other instance.
     bool nests;
+    // These three are the part's.
     int efficiency;
+    int os_index;
+    std::uint64_t bytes;
 };
 
 class topology {
 public:
     // Throws `unreadable` unless there is a machine part, with CPUs below the limit.
     explicit topology(std::vector<part> parts);
+
+    // For another process of this release on the node.
+    void write(byte_writer& output) const;
+    explicit topology(byte_reader& input);
 
     const cpu_set& cpus() const { return instances(resource::machine).front().cpus; }
 
@@ -54,9 +67,6 @@ public:
     const instance* holding(resource type, int cpu) const;
     const instance* enclosing(resource type, const cpu_set& binding) const;
 
-    // The instances that nest and hold all of `binding`, from the machine inwards.
-    std::vector<const instance*> path(const cpu_set& binding) const;
-
 private:
     void index(resource type);
     void mark_partial_overlaps();
@@ -65,8 +75,5 @@ private:
     // For each type and CPU, the position of the instance that holds it, or -1.
     std::array<std::vector<int>, node_resource_count> positions_;
 };
-
-// The type that names a step of a path: the first among those with the same CPUs.
-resource name_in_path(std::span<const instance* const> path, std::size_t depth);
 
 } // namespace hwsplit::opal

@@ -1,4 +1,5 @@
 // The steps that grow with the job, alone, at sizes that cannot be launched here.
+#include "ompi/communicator/limits.hpp"
 #include "opal/device/assignment.hpp"
 #include "opal/grouping/grouping.hpp"
 #include "test/bench/timing.hpp"
@@ -30,28 +31,19 @@ long private_bytes() {
     return (resident - shared) * sysconf(_SC_PAGESIZE);
 }
 
-void time_grouping(std::size_t ranks) {
+// What a rank does with the records of the largest parent that gathers them.
+void time_grouping() {
     std::mt19937 random(1);
-    std::vector<claim> claims(ranks);
-    std::vector<scratch> room(ranks);
-    const auto time = [&](const char* name) {
-        print_time("grouping " + std::to_string(ranks) + " ranks, " + name,
-                   [&] { grouping(claims).members(ranks / 2, room); });
-    };
-    for (std::size_t rank = 0; rank < ranks; ++rank) {
-        claims[rank] = guided_claim({rank / 128, rank / 128 + 1}, resource::core, nullptr);
-        claims[rank].places[0] = static_cast<place>(rank % 8);
-        claims[rank].key = static_cast<int>(random());
+    std::vector<split_record> records;
+    for (std::uint64_t rank = 0; rank < hwsplit::ompi::gather_limit; ++rank) {
+        records.push_back(record_of(split_rule::guided, location({rank / 128, 1}, {}, {})));
+        records.back().key = static_cast<int>(random());
     }
-    time("guided, 128 on a node");
-    for (claim& each : claims)
-        each.how = rule::unguided;
-    time("unguided");
-    for (claim& each : claims) {
-        each = set_claim(1);
-        each.key = static_cast<int>(random());
-    }
-    time("one group with random keys");
+    std::vector<int> room(records.size());
+    print_time("grouping " + std::to_string(records.size()) + " gathered ranks", [&] {
+        const agreement agreed(records);
+        grouping(agreed).members(0, records, room);
+    });
 }
 
 void time_devices(int ranks, int devices) {
@@ -75,8 +67,7 @@ void growth() {
     MPI_Comm_free(&local);
     std::printf("  %-58s %8.2f MB\n", "memory that the first split adds",
                 static_cast<double>(private_bytes() - before) / 1e6);
-    time_grouping(1000000);
-    time_grouping(10000000);
+    time_grouping();
     time_devices(512, 16);
     time_devices(5120, 16);
     time_devices(512, 160);

@@ -1,7 +1,5 @@
 #include "test/ompi/job.hpp"
 
-#include <array>
-
 using namespace test;
 
 namespace {
@@ -11,11 +9,7 @@ using named = std::pair<std::string, ranks>;
 named fall_back(const char* resources, MPI_Comm parent = MPI_COMM_WORLD) {
     MPI_Comm local = MPI_COMM_WORLD;
     EXPECT_EQ(hwsplit_comm_split(parent, resources, -rank, &local), MPI_SUCCESS);
-    std::array<char, MPI_MAX_OBJECT_NAME> name{};
-    int length = 0;
-    if (local != MPI_COMM_NULL)
-        MPI_Comm_get_name(local, name.data(), &length);
-    return {name.data(), consume(local)};
+    return {name_of(local), consume(local)};
 }
 
 template <class Call>

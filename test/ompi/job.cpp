@@ -40,7 +40,8 @@ info::info(const keys& entries) {
 std::string value_in(MPI_Info handle, const std::string& key) {
     std::array<char, MPI_MAX_INFO_VAL + 1> value{};
     int found = 0;
-    MPI_Info_get(handle, key.c_str(), MPI_MAX_INFO_VAL, value.data(), &found);
+    int room = value.size();
+    MPI_Info_get_string(handle, key.c_str(), &room, value.data(), &found);
     return value.data();
 }
 
@@ -95,6 +96,14 @@ ranks consume(MPI_Comm comm) {
         MPI_Comm_free(&comm);
     }
     return members;
+}
+
+std::string name_of(MPI_Comm comm) {
+    std::array<char, MPI_MAX_OBJECT_NAME> name{};
+    int length = 0;
+    if (comm != MPI_COMM_NULL)
+        MPI_Comm_get_name(comm, name.data(), &length);
+    return name.data();
 }
 
 ranks mine(const std::vector<ranks>& groups) {

@@ -41,6 +41,7 @@ keys query();
 ranks members_of(MPI_Comm comm, bool remote = false);
 // The members, of a communicator that is then freed.
 ranks consume(MPI_Comm comm);
+std::string name_of(MPI_Comm comm);
 // Of `groups`, the one that holds this rank, if any.
 ranks mine(const std::vector<ranks>& groups);
 

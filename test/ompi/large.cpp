@@ -1,4 +1,4 @@
-// More ranks than the first collective step holds on the stack.
+// A job of more ranks than the other suites have.
 #include "test/ompi/job.hpp"
 
 using namespace test;
@@ -30,14 +30,4 @@ TEST(mistakes_still_reach_everyone) {
     EXPECT_EQ(MPI_Comm_split_type(MPI_COMM_WORLD, rank == 9 ? 12345 : MPI_COMM_TYPE_SHARED, 0,
                                   MPI_INFO_NULL, &result),
               MPI_ERR_ARG);
-}
-
-TEST(a_rank_without_room_for_the_claims_tells_everyone) {
-    MPI_Comm result = MPI_COMM_WORLD;
-    int code = MPI_SUCCESS;
-    const std::function<void()> body = [&] {
-        code = hwsplit_comm_leaders(MPI_COMM_WORLD, MPI_COMM_SELF, &result);
-    };
-    with_failing_allocation(rank == 9 ? 0 : 1 << 30, true, body);
-    EXPECT_EQ(code, MPI_ERR_NO_MEM);
 }

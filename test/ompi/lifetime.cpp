@@ -95,6 +95,20 @@ void session_only(const char* set, int set_size) {
     REQUIRE(size_of_split(all, guided, "mpi_pset_name", set) == set_size);
     REQUIRE(size_of_split(all, guided, "mpi_pset_name", "ocean") ==
             (std::string(set) == "ocean" ? set_size : 0));
+    int count = 0;
+    MPI_Session_get_num_psets(session, MPI_INFO_NULL, &count);
+    for (int number = 0; number < count; ++number) {
+        std::string name(MPI_MAX_PSET_NAME_LEN, '\0');
+        int length = MPI_MAX_PSET_NAME_LEN;
+        MPI_Session_get_nth_pset(session, MPI_INFO_NULL, number, &length, name.data());
+        name.resize(name.find('\0'));
+        const int members = size_of_split(all, guided, "mpi_pset_name", name.c_str());
+        if (name.starts_with("mpi"))
+            REQUIRE(members == (name == "mpi://SELF" ? 1 : 3));
+        else if (name == set)
+            REQUIRE(members == set_size);
+        std::printf("rank %d: %d in %s\n", rank, members, name.c_str());
+    }
     MPI_Comm_free(&all);
     MPI_Group_free(&group);
     MPI_Session_finalize(&session);

@@ -48,8 +48,11 @@ TEST(different_split_types_fail_everywhere) {
 }
 
 TEST(both_keys_or_an_unknown_scope_fail_everywhere) {
-    expect_error_everywhere(MPI_COMM_TYPE_HW_GUIDED,
-                            {by_core[0], {"mpi_pset_name", "mpi://WORLD"}});
+    const keys both{by_core[0], {"mpi_pset_name", "mpi://WORLD"}};
+    const std::string cause = expect_error_everywhere(MPI_COMM_TYPE_RESOURCE_GUIDED, both);
+    EXPECT(rank != 5 || contains(cause, "the info has both"));
+    // The standard forbids the pair only for that type.
+    EXPECT_EQ(consume(split(MPI_COMM_TYPE_HW_GUIDED, both)), ranks{rank});
     expect_error_everywhere(MPI_COMM_TYPE_HW_GUIDED, {by_core[0], {"hwsplit_scope", "tread"}});
 }
 

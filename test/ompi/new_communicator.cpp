@@ -11,6 +11,13 @@ void count_error(MPI_Comm* /*comm*/, int* /*code*/, ...) {
     ++handler_calls;
 }
 
+[[noreturn]] void throw_from_handler(MPI_Comm* /*comm*/, int* code, ...) {
+    ++handler_calls;
+    int kind = 0;
+    MPI_Error_class(*code, &kind);
+    throw std::invalid_argument(kind == MPI_ERR_ARG ? "the program's own" : "another error");
+}
+
 int count_copy(MPI_Comm /*comm*/, int /*keyval*/, void* /*state*/, void* in, void* out, int* keep) {
     ++attribute_copies;
     *static_cast<void**>(out) = in;
@@ -49,6 +56,30 @@ TEST(it_inherits_the_error_handler_which_a_mistake_calls_once) {
                              EXPECT_EQ(handler_calls, 2);
                          });
     MPI_Errhandler_free(&counting);
+}
+
+TEST(an_exception_from_the_error_handler_reaches_the_program_once) {
+    MPI_Comm comm = MPI_COMM_NULL;
+    MPI_Errhandler throwing = MPI_ERRHANDLER_NULL;
+    MPI_Comm_create_errhandler(throw_from_handler, &throwing);
+    MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+    MPI_Comm_set_errhandler(comm, throwing);
+    MPI_Comm result = MPI_COMM_NULL;
+    std::vector<std::function<void()>> calls{
+        [&] { MPI_Comm_split_type(comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, nullptr); },
+        [&] { hwsplit_comm_split(comm, "Cor", 0, &result); }};
+#ifdef OPEN_MPI
+    // The MPI itself calls the handler. MPICH would keep its lock, with or without the layer.
+    calls.emplace_back([&] { MPI_Comm_split_type(comm, 12345, 0, MPI_INFO_NULL, &result); });
+#endif
+    for (const auto& call : calls) {
+        handler_calls = 0;
+        EXPECT_EQ(thrown<std::invalid_argument>(call), "the program's own");
+        EXPECT_EQ(handler_calls, 1);
+    }
+    EXPECT_EQ(consume(split_by("Core", 0, comm)), ranks{rank});
+    MPI_Comm_free(&comm);
+    MPI_Errhandler_free(&throwing);
 }
 
 TEST(it_copies_no_attribute) {

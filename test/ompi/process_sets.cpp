@@ -19,6 +19,7 @@ ranks by_set(const std::string& name) {
 TEST(the_world_reaches_across_nodes_and_self_is_alone) {
     pretend_host(rank < 4 ? "a" : "b");
     EXPECT_EQ(by_set("mpi://WORLD"), ranks{0, 1, 2, 3, 4, 5, 6, 7});
+    EXPECT_EQ(by_set("mpix://SHARED"), mine({{0, 1, 2, 3}, {4, 5, 6, 7}}));
     EXPECT_EQ(by_set("mpi://self"), ranks{rank});
 }
 

@@ -71,18 +71,22 @@ TEST(the_wrappers_end_in_the_layer_and_a_query_is_local) {
     EXPECT_EQ(answer.size(), 8U);
 }
 
-TEST(a_split_is_one_gather_and_one_visible_constructor) {
-    calls expected{"MPI_Comm_split_type", gather, "MPI_Comm_create"};
-    if (size > 128)
-        expected.insert(expected.begin() + 1, reduction);
+const bool reduces = setting("HWSPLIT_TEST_REDUCED", 0) != 0;
+
+TEST(a_split_is_one_exchange_and_one_visible_constructor) {
+    const calls expected = reduces ? calls{"MPI_Comm_split_type", reduction, "MPI_Comm_split"}
+                                   : calls{"MPI_Comm_split_type", gather, "MPI_Comm_create"};
     for (const int hosts : {1, 3})
         for (const int type : {int{MPI_COMM_TYPE_HW_GUIDED}, int{MPI_COMM_TYPE_HW_UNGUIDED}}) {
             pretend_host(std::to_string(rank % hosts));
             MPI_Comm result = MPI_COMM_NULL;
-            EXPECT_EQ(calls_in([&] {
-                          result = split(type, {{"mpi_hw_resource_type", "Package"}});
-                      }),
-                      expected);
+            calls made = calls_in([&] {
+                result = split(type, {{"mpi_hw_resource_type", "Package"}});
+            });
+            // The rest is within the new group, to see whether another has its color.
+            if (reduces)
+                made.resize(expected.size());
+            EXPECT_EQ(made, expected);
             EXPECT(!consume(result).empty());
         }
 }
@@ -90,6 +94,6 @@ TEST(a_split_is_one_gather_and_one_visible_constructor) {
 TEST(the_bases_split_costs_one_step_more) {
     MPI_Comm result = MPI_COMM_NULL;
     EXPECT_EQ(calls_in([&] { result = split(MPI_COMM_TYPE_SHARED, {}); }),
-              calls{"MPI_Comm_split_type", size > 128 ? reduction : gather});
+              calls{"MPI_Comm_split_type", reduces ? reduction : gather});
     consume(result);
 }

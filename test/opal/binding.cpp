@@ -1,15 +1,19 @@
 #include "opal/binding/binding.hpp"
 #include "opal/binding/node.hpp"
+#include "opal/binding/threads.hpp"
 #include "opal/grouping/explanation.hpp"
 #include "test/support/machines.hpp"
 #include "test/support/parked_thread.hpp"
 #include "test/support/suite.hpp"
 
 #include <fcntl.h>
+#include <linux/io_uring.h>
 #include <sys/mount.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <fstream>
 #include <optional>
 
 using namespace hwsplit::opal;
@@ -50,6 +54,28 @@ TEST(confined_threads_join_the_binding_and_unconfined_ones_do_not) {
     pretend_binding("0-14", helper.id());
     EXPECT_EQ(binding(), "0-14");
     EXPECT_EQ(binding(scope::thread), "0");
+}
+
+TEST(a_thread_that_makes_the_rank_straddle_is_named) {
+    start_on("0");
+    const parked_thread worker;
+    pretend_binding("9", worker.id());
+    std::ofstream("/proc/self/task/" + std::to_string(worker.id()) + "/comm") << "a) \x1b";
+    for (const std::string& words :
+         {why_outside(observe(), resource::core), why_no_smaller_group(observe())}) {
+        EXPECT_SAYS(words, "thread " + std::to_string(worker.id()) + R"( "a) \x1b" is on CPU 9)");
+        EXPECT_SAYS(words, "hwsplit_scope=thread");
+    }
+}
+
+TEST(a_kernel_worker_never_counts) {
+    start_on("0");
+    io_uring_params polled{};
+    polled.flags = IORING_SETUP_SQPOLL;
+    if (syscall(SYS_io_uring_setup, 1, &polled) < 0 || secondary_threads(getpid()).empty())
+        return test::skip("the kernel gives this process no io_uring worker");
+    pretend_binding("0-3", secondary_threads(getpid()).front());
+    EXPECT_EQ(binding(), "0");
 }
 
 TEST(an_unconfined_main_thread_counts) {
@@ -152,8 +178,9 @@ TEST(a_shortage_of_descriptors_is_not_taken_for_a_bare_machine) {
 
 TEST(a_straddler_is_told_what_it_spans_and_what_would_help) {
     start_on("0-15");
+    setenv("SLURM_STEP_ID", "0", 1);
     EXPECT_EQ(why_outside(observe(), resource::numa_node),
-              "is bound to CPUs 0-15, which span 4 NUMA nodes; try --bind-to numa");
+              "is bound to CPUs 0-15, which span 4 NUMA nodes; try --cpu-bind=ldoms");
     EXPECT_SAYS(why_outside(observe(), resource::die), "without hwloc://Die");
 }
 

@@ -172,15 +172,28 @@ TEST(too_many_devices_on_a_node_are_refused) {
 }
 
 TEST(a_frontier_class_node_gets_the_mapping_of_its_user_guide) {
-    if (const auto host = recorded("eas-tioga")) {
-        lists names;
-        for (const char* bus : {"c1", "c6", "c9", "ce", "d1", "d6", "d9", "de"})
-            names.push_back(std::string("0000:") + bus + ":00.0");
-        EXPECT_EQ(host->choices(cores_of(*host, resource::l3_cache, 1), names),
-                  std::vector{4, 5, 2, 3, 6, 7, 0, 1});
-        EXPECT_EQ(host->choices(cores_of(*host, resource::l3_cache, 2), names),
+    std::string xml = test::xml_of(test::load_synthetic("pack:1 group:4 [numa] l3:2 core:8 pu:2"));
+    const std::vector<int> gpu_of_cache{4, 5, 2, 3, 6, 7, 0, 1};
+    lists names;
+    for (const char* bus : {"c1", "c6", "c9", "ce", "d1", "d6", "d9", "de"})
+        names.push_back(std::string("0000:") + bus + ":00.0");
+    for (int cache = 0; const int gpu : gpu_of_cache)
+        xml = test::with_device(xml, "L3Cache", cache++, names[static_cast<std::size_t>(gpu)]);
+
+    const auto check = [&](const node& host) {
+        EXPECT_EQ(host.choices(cores_of(host, resource::l3_cache, 1), names), gpu_of_cache);
+        EXPECT_EQ(host.choices(cores_of(host, resource::l3_cache, 2), names),
                   std::vector{4, 4, 5, 5, 2, 2, 3, 3, 6, 6, 7, 7, 0, 0, 1, 1});
-    }
+        // Ranks that are bound to a NUMA node are within no GPU's local CPUs.
+        lists two_on_each;
+        for (const instance& numa : host.localities.layout().instances(resource::numa_node))
+            two_on_each.insert(two_on_each.end(), 2, numa.cpus.list());
+        EXPECT_EQ(host.choices(two_on_each, names), gpu_of_cache);
+    };
+    check(node(xml));
+    for (const std::string& path : test::recorded_machines())
+        if (test::contains(path, "eas-tioga"))
+            check(node(test::read_file(path)));
 }
 
 TEST(recorded_gpu_nodes_match_exhaustive_search) {

@@ -8,17 +8,38 @@
 
 using namespace hwsplit::opal;
 using test::model_rank;
+using records = std::vector<split_record>;
 
 namespace {
 
-std::vector<int> members(const std::vector<claim>& claims, int rank) {
-    std::vector<scratch> room(claims.size());
-    const auto found = grouping(claims).members(static_cast<std::size_t>(rank), room);
-    return {found.begin(), found.end()};
+// As a reduction might: single ranks, merged in any order and any tree.
+agreement reduced(const records& all) {
+    static std::mt19937 random(7);
+    std::vector<agreement> parts;
+    for (std::size_t rank = 0; rank < all.size(); ++rank)
+        parts.emplace_back(std::span(all).subspan(rank, 1), static_cast<int>(rank));
+    while (parts.size() > 1) {
+        std::swap(parts[random() % parts.size()], parts.back());
+        parts[random() % (parts.size() - 1)].merge(parts.back());
+        parts.pop_back();
+    }
+    return parts[0];
 }
 
-claim on_node(std::uint64_t name, std::uint64_t boot) {
-    return guided_claim({name, boot}, resource::machine, nullptr);
+// Expects a gather and a reduction to give the same.
+std::vector<int> members(const records& all, int rank, const std::vector<resource>& list = {}) {
+    std::vector<std::vector<int>> found;
+    for (const agreement& agreed : {agreement(all), reduced(all)}) {
+        std::vector<int> room(all.size());
+        const auto ranks = grouping(agreed, list).members(rank, all, room);
+        found.emplace_back(ranks.begin(), ranks.end());
+    }
+    EXPECT_EQ(found[0], found[1]);
+    return found[0];
+}
+
+split_record on_node(std::uint64_t name, std::uint64_t boot) {
+    return record_of(split_rule::guided, location({name, boot}, {}, {}));
 }
 
 // One machine, as the product and as the model see it.
@@ -27,29 +48,30 @@ struct trial {
         : layout(topology_of(test::view_of(xml, contents::cpus).get())),
           expected(test::load_xml(xml).get()) {}
 
-    static cpu_set binding_of(const model_rank& rank) {
-        return rank.binding ? cpu_set::from_list(test::list_of(*rank.binding)) : cpu_set();
+    location location_of(const model_rank& rank) const {
+        observation seen;
+        seen.layout = &layout;
+        if (rank.binding)
+            seen.binding = cpu_set::from_list(test::list_of(*rank.binding));
+        return {{static_cast<std::uint64_t>(rank.host), 1}, {}, seen};
     }
 
-    template <class Make>
-    static std::vector<claim> claims_of(const std::vector<model_rank>& ranks, Make make) {
-        std::vector<claim> claims;
+    records records_of(const std::vector<model_rank>& ranks, split_rule rule,
+                       resource type = resource::machine) const {
+        records all;
         for (const model_rank& rank : ranks) {
-            const node_id node{static_cast<std::uint64_t>(rank.host), 1};
-            claims.push_back(rank.undefined ? bare_claim(rule::absent)
-                                            : make(node, binding_of(rank)));
-            claims.back().key = rank.key;
+            all.push_back(rank.undefined ? blank_record(split_rule::undefined)
+                                         : record_of(rule, location_of(rank), type));
+            all.back().key = rank.key;
         }
-        return claims;
-    }
-
-    std::vector<claim> guided(const std::vector<model_rank>& ranks, resource type) const {
-        return claims_of(ranks, [&](node_id node, const cpu_set& binding) {
-            return guided_claim(node, type, layout.enclosing(type, binding));
-        });
+        return all;
     }
 
     void check_instances() const {
+        byte_writer output;
+        layout.write(output);
+        byte_reader input(output.bytes());
+        const topology copy(input);
         for (const resource type : node_resources) {
             cpu_set seen;
             for (const instance& each : layout.instances(type)) {
@@ -57,44 +79,42 @@ struct trial {
                 seen |= each.cpus;
                 const test::cpus own = test::cpus_of(each.cpus.list());
                 EXPECT(expected.enclosing(index_of(type), own) == own);
+                const instance* copied = copy.enclosing(type, each.cpus);
+                EXPECT(copied != nullptr && copied->cpus == each.cpus && copied->id == each.id &&
+                       copied->nests == each.nests && copied->bytes == each.bytes);
             }
             EXPECT_EQ(layout.instances(type).size(), expected.instances(index_of(type)).size());
         }
     }
 
     void check_guided(const std::vector<model_rank>& ranks, resource type) const {
-        const auto claims = guided(ranks, type);
-        bool all_alone = true;
-        for (int rank = 0; const model_rank& own : ranks) {
-            const auto group = members(claims, rank);
-            all_alone = all_alone && group.size() < 2;
-            EXPECT_EQ(group, expected.guided(ranks, rank++, index_of(type)).members);
-            // The query's key is true exactly when the split gives a communicator.
-            if (own.binding && !own.undefined)
-                EXPECT_EQ(layout.enclosing(type, binding_of(own)) != nullptr, !group.empty());
+        const records guided = records_of(ranks, split_rule::guided, type);
+        const records listed = records_of(ranks, split_rule::first_fitting);
+        const bool fits = std::ranges::all_of(ranks, [&](const model_rank& each) {
+            return each.undefined || expected.enclosing(index_of(type), each.binding);
+        });
+        for (int rank = 0; rank < std::ssize(ranks); ++rank) {
+            EXPECT_EQ(members(guided, rank), expected.guided(ranks, rank, index_of(type)).members);
+            EXPECT_EQ(members(listed, rank, {type, resource::machine}),
+                      expected.guided(ranks, rank, fits ? index_of(type) : 0).members);
         }
-        std::vector<scratch> room(claims.size());
-        EXPECT_EQ(grouping(claims).all_alone(room), all_alone);
     }
 
     // Follows every branch of the walk, which ends since each step is a strict subset.
     void check_walk(const std::vector<model_rank>& ranks) const {
-        const auto claims = claims_of(ranks, [&](node_id node, const cpu_set& binding) {
-            return unguided_claim(node, layout.path(binding));
-        });
-        const grouping groups(claims);
+        const records all = records_of(ranks, split_rule::unguided);
+        const agreement agreed(all);
         for (int rank = 0; rank < static_cast<int>(ranks.size()); ++rank) {
-            const auto group = members(claims, rank);
+            const auto group = members(all, rank);
             const auto wanted = expected.unguided(ranks, rank);
             EXPECT_EQ(group, wanted.members);
             if (group.empty())
                 continue;
-            EXPECT(group.size() < groups.participants());
-            const auto path = layout.path(binding_of(ranks[static_cast<std::size_t>(rank)]));
+            EXPECT(std::ssize(group) < agreed.participants());
             const resource used =
-                groups.depth() == 0 ? resource::machine : name_in_path(path, groups.depth());
+                location_of(ranks[static_cast<std::size_t>(rank)]).name_at(agreed.parting_depth());
             EXPECT_EQ(uri_of(used), wanted.uri);
-            EXPECT_EQ(members(guided(ranks, used), rank), group);
+            EXPECT_EQ(members(records_of(ranks, split_rule::guided, used), rank), group);
             if (rank == group[0]) {
                 std::vector<model_rank> next(group.size());
                 for (std::size_t index = 0; index < group.size(); ++index)
@@ -135,44 +155,48 @@ TEST(recorded_machines_follow_the_model) {
 
 TEST(nodes_differ_by_name_or_boot_id_in_any_of_64_bits) {
     constexpr std::uint64_t top = std::uint64_t{1} << 63;
-    const std::vector claims{on_node(1, 1), on_node(1 | top, 1), on_node(1, 1 | top),
-                             on_node(1, 1)};
-    EXPECT_EQ(members(claims, 0), std::vector{0, 3});
+    const records all{on_node(1, 1), on_node(1 | top, 1), on_node(1, 1 | top), on_node(1, 1)};
+    EXPECT_EQ(members(all, 0), std::vector{0, 3});
 }
 
 TEST(keys_of_any_sign_and_size_order_a_group_and_ranks_break_ties) {
-    std::vector<claim> claims;
+    records all;
     for (const int key : {INT_MAX, -1, 0, INT_MIN, -1, 1, INT_MAX})
-        claims.emplace_back(on_node(1, 1)).key = key;
-    EXPECT_EQ(members(claims, 0), std::vector{3, 1, 4, 2, 5, 0, 6});
+        all.emplace_back(on_node(1, 1)).key = key;
+    EXPECT_EQ(members(all, 0), std::vector{3, 1, 4, 2, 5, 0, 6});
 }
 
 TEST(one_rank_without_a_boot_id_leaves_only_the_names) {
     EXPECT_EQ(members({on_node(1, 5), on_node(1, 6), on_node(2, 0)}, 0), std::vector{0, 1});
 }
 
-TEST(the_gravest_objection_wins_and_absent_ranks_raise_none) {
-    claim other_call = on_node(1, 1);
+TEST(the_gravest_conflict_wins_with_its_lowest_rank_and_undefined_ranks_cause_none) {
+    split_record other_call = on_node(1, 1);
     other_call.operation = 7;
-    std::vector claims{bare_claim(rule::absent), on_node(1, 1)};
-    EXPECT_EQ(grouping(claims).objection(), dispute::none);
+    records all{blank_record(split_rule::undefined), on_node(1, 1)};
+    EXPECT_EQ(agreement(all).gravest_conflict(), conflict::none);
     for (const auto& [added, cause] :
-         {std::pair{bare_claim(rule::nothing), dispute::different_subjects},
-          {other_call, dispute::different_operations},
-          {bare_claim(rule::failed), dispute::failure},
-          {bare_claim(rule::mistaken), dispute::mistake}}) {
-        claims.push_back(added);
-        EXPECT_EQ(grouping(claims).objection(), cause);
-        EXPECT_EQ(grouping(claims).objector(), claims.size() - 1);
-        EXPECT(members(claims, 1).empty());
+         {std::pair{blank_record(split_rule::no_resource), conflict::different_arguments},
+          {other_call, conflict::different_operations},
+          {blank_record(split_rule::failed), conflict::failure},
+          {blank_record(split_rule::bad_argument), conflict::bad_argument}}) {
+        all.insert(all.end(), 2, added);
+        for (int round = 0; round < 50; ++round) {
+            const agreement agreed = round == 0 ? agreement(all) : reduced(all);
+            EXPECT_EQ(agreed.gravest_conflict(), cause);
+            EXPECT_EQ(agreed.cause().rank, std::ssize(all) - 2);
+            EXPECT_EQ(agreed.first().rank, 1);
+        }
     }
 }
 
-TEST(a_million_ranks_never_share_a_group_by_accident) {
-    std::mt19937_64 random(3);
-    std::vector<claim> claims(1000000);
-    for (std::size_t rank = 0; rank < claims.size(); rank += 2)
-        claims[rank] = claims[rank + 1] = on_node(random() << 32 | 1, random());
-    for (const int rank : {0, 499998, 999998})
-        EXPECT_EQ(members(claims, rank), std::vector{rank, rank + 1});
+// Release 0.1 has a number up to 8 where the protocol's version now is.
+TEST(a_record_of_another_release_is_recognised_wherever_it_stands) {
+    for (const int version : {0, 4, 8, protocol_version + 1})
+        for (const std::size_t rank : {0U, 2U}) {
+            records all(3, on_node(1, 1));
+            all[rank].protocol = static_cast<std::uint8_t>(version);
+            EXPECT_EQ(agreement(all).gravest_conflict(), conflict::different_releases);
+            EXPECT_EQ(reduced(all).gravest_conflict(), conflict::different_releases);
+        }
 }

@@ -17,11 +17,20 @@ TEST(uris_come_in_the_documented_order_and_name_themselves) {
 }
 
 TEST(aliases_letter_case_and_outer_spaces_make_no_difference) {
-    const std::vector<std::pair<const char*, resource>> spellings{
-        {"host", machine},      {"NODE", machine},        {"hwloc://socket", package},
-        {"cpu", package},       {" Numa\r\n", numa_node}, {"HWLOC://NUMANODE", numa_node},
-        {"l1dcache", l1_cache}, {"L2uCache", l2_cache},   {"\tl3dcache ", l3_cache},
-        {"hwthread", pu},       {"cpukind", cpu_kind}};
+    const std::vector<std::pair<const char*, resource>> spellings{{"host", machine},
+                                                                  {"NODE", machine},
+                                                                  {"hwloc://socket", package},
+                                                                  {"cpu", package},
+                                                                  {" Numa\r\n", numa_node},
+                                                                  {"HWLOC://NUMANODE", numa_node},
+                                                                  {"l1dcache", l1_cache},
+                                                                  {"L2uCache", l2_cache},
+                                                                  {"\tl3dcache ", l3_cache},
+                                                                  {"hwthread", pu},
+                                                                  {"cpukind", cpu_kind},
+                                                                  {"Switch", switch1},
+                                                                  {"hwsplit://switch", switch1},
+                                                                  {"HWSPLIT://RACK", rack}};
     for (const auto& [text, type] : spellings)
         EXPECT_EQ(parse_resource(text), type);
 }

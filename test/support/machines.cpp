@@ -111,7 +111,8 @@ std::string with_device(std::string xml, const std::string& type, int index,
 }
 
 std::string usual_machine() {
-    std::string xml = xml_of(load_synthetic("pack:2 l3:2 [numa] l2:2 l1d:1 core:1 pu:2"));
+    std::string xml = xml_of(load_synthetic("pack:2 l3:2(size=33554432) [numa(memory=3221225472 "
+                                            "indexes=0,8,16,24)] l2:2 l1d:1 core:1 pu:2"));
     for (int node = 0; node < 4; ++node)
         xml = with_device(xml, "L3Cache", node, "0000:" + std::to_string(4 - node) + "1:00.0");
     return xml;

@@ -29,7 +29,8 @@ std::string with_device(std::string xml, const std::string& type, int index,
                         const std::string& address, const std::string& kind = "0302 [10de:20b0]");
 
 // 2 packages of 2 NUMA nodes, each with an L3 cache, 2 cores of 2 CPUs, and a GPU. NUMA node n has
-// CPUs 4n to 4n+3 and the GPU 0000:(4-n)1:00.0, so that addresses run against the CPUs.
+// CPUs 4n to 4n+3 and the GPU 0000:(4-n)1:00.0, so that addresses run against the CPUs. The
+// kernel calls it node 8n.
 std::string usual_machine();
 
 // The files of recorded machines in the directory HWSPLIT_TEST_MACHINES, if that is set.

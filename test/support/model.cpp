@@ -1,6 +1,7 @@
 #include "test/support/model.hpp"
 
 #include <algorithm>
+#include <span>
 #include <sstream>
 
 namespace test {
@@ -20,15 +21,34 @@ cpus from_bitmap(hwloc_const_bitmap_t bitmap) {
     return set;
 }
 
+// Equal, or numbers within 5%.
+[[maybe_unused]] bool close(const hwloc_info_s& left, const hwloc_info_s& right) {
+    const double ratio = std::atof(left.value) / std::atof(right.value);
+    return std::string(left.value) == right.value || (ratio >= 0.95 && 1 / ratio >= 0.95);
+}
+
 std::vector<cpus> objects_of(hwloc_topology_t source, std::size_t type) {
     std::vector<cpus> objects;
     if (type == cpu_kind) {
 #if HWLOC_API_VERSION >= 0x00020400
         hwloc_bitmap_t kind = hwloc_bitmap_alloc();
+        std::vector<std::span<hwloc_info_s>> described;
+        unsigned count = 0;
+        hwloc_info_s* infos = nullptr;
         for (unsigned index = 0;
-             hwloc_cpukinds_get_info(source, index, kind, nullptr, nullptr, nullptr, 0) == 0;
-             ++index)
-            objects.push_back(from_bitmap(kind));
+             hwloc_cpukinds_get_info(source, index, kind, nullptr, &count, &infos, 0) == 0;
+             ++index) {
+            std::size_t like = 0;
+            while (
+                like < described.size() &&
+                !(count > 0 && std::ranges::equal(described[like], std::span(infos, count), close)))
+                ++like;
+            if (like == described.size()) {
+                described.emplace_back(infos, count);
+                objects.emplace_back();
+            }
+            objects[like] |= from_bitmap(kind);
+        }
         hwloc_bitmap_free(kind);
 #endif
         return objects.size() >= 2 ? objects : std::vector<cpus>();

@@ -4,8 +4,11 @@
 #pragma GCC visibility pop
 
 #include "ompi/communicator/across_groups.hpp"
+#include "ompi/communicator/descend.hpp"
 #include "ompi/communicator/device_assign.hpp"
 #include "ompi/communicator/fallback.hpp"
+#include "ompi/communicator/share.hpp"
+#include "ompi/communicator/shared_window.hpp"
 #include "ompi/communicator/split_type.hpp"
 #include "ompi/info/resource_info.hpp"
 #include "ompi/report/report.hpp"
@@ -23,6 +26,13 @@ void store(Value* output, Value value) {
         *output = value;
 }
 
+template <class First, class Second, class Pair>
+void store(First* first, Second* second, const Pair& values) {
+    const auto& [first_value, second_value] = values;
+    store(first, first_value);
+    store(second, second_value);
+}
+
 const void* both(const void* first, const void* second) {
     return first != nullptr ? second : nullptr;
 }
@@ -33,20 +43,11 @@ int give_comm(const char* call, MPI_Comm comm, MPI_Comm* output, Make make) {
     return ompi::guarded(call, comm, [&] { store(output, make().release()); });
 }
 
-template <class Find>
-int give_position(const char* call, MPI_Comm comm, int* index, int* count, Find find) {
-    ompi::position found;
-    const int code = ompi::guarded(call, comm, [&] { found = find(); });
-    store(index, found.index);
-    store(count, found.count);
-    return code;
-}
-
 } // namespace
 
 int hwsplit_get_hw_resource_info(MPI_Info* hw_info) {
     store<MPI_Info>(hw_info, MPI_INFO_NULL);
-    return ompi::guarded("MPI_Get_hw_resource_info", MPI_COMM_NULL, [&] {
+    return ompi::guarded("MPI_Get_hw_resource_info", [&] {
         ompi::require_pointer(hw_info, "hw_info");
         store(hw_info, ompi::resource_info().release());
     });
@@ -63,6 +64,10 @@ int hwsplit_comm_split(MPI_Comm comm, const char* resources, int key, MPI_Comm* 
                      [&] { return ompi::split_with_fallback(comm, resources, key, local); });
 }
 
+int hwsplit_comm_descend(MPI_Comm comm, int key, MPI_Comm* local) {
+    return give_comm(__func__, comm, local, [&] { return ompi::descend(comm, key, local); });
+}
+
 int hwsplit_comm_leaders(MPI_Comm comm, MPI_Comm local, MPI_Comm* leaders) {
     return give_comm(__func__, comm, leaders,
                      [&] { return ompi::leaders_of(comm, local, leaders); });
@@ -73,15 +78,47 @@ int hwsplit_comm_peers(MPI_Comm comm, MPI_Comm local, MPI_Comm* peers) {
 }
 
 int hwsplit_comm_index(MPI_Comm comm, MPI_Comm local, int* index, int* count) {
-    return give_position(__func__, comm, index, count,
-                         [&] { return ompi::index_of_group(comm, local, both(index, count)); });
+    store(index, count, ompi::position());
+    return ompi::guarded(__func__, comm, [&] {
+        store(index, count, ompi::index_of_group(comm, local, both(index, count)));
+    });
 }
 
 int hwsplit_locate(const char* resource, int* index, int* count) {
-    return give_position(__func__, MPI_COMM_NULL, index, count, [&] {
+    store(index, count, ompi::position());
+    return ompi::guarded(__func__, [&] {
         ompi::require_pointer(resource, "resource");
         ompi::require_pointer(both(index, count), "an output argument");
-        return ompi::locate(resource);
+        store(index, count, ompi::locate(resource));
+    });
+}
+
+int hwsplit_describe(const char* resource, int* os_index, long long* bytes) {
+    store(os_index, bytes, ompi::description());
+    return ompi::guarded(__func__, [&] {
+        ompi::require_pointer(resource, "resource");
+        ompi::require_pointer(both(os_index, bytes), "an output argument");
+        store(os_index, bytes, ompi::describe(resource));
+    });
+}
+
+int hwsplit_share(MPI_Comm comm, const char* resource, int* count) {
+    store(count, 1);
+    return ompi::guarded(__func__, comm,
+                         [&] { store(count, ompi::share_of(comm, resource, count)); });
+}
+
+int hwsplit_win_allocate_shared(MPI_Comm comm, const char* resources, MPI_Aint bytes, void* base,
+                                MPI_Comm* local, MPI_Win* win) {
+    auto* const address = static_cast<void**>(base);
+    store<void*>(address, nullptr);
+    store<MPI_Win>(win, MPI_WIN_NULL);
+    return give_comm(__func__, comm, local, [&] {
+        auto table =
+            ompi::allocate_shared_table(comm, resources, bytes, both(base, both(local, win)));
+        store(address, table.base);
+        store(win, table.window);
+        return std::move(table.group);
     });
 }
 
@@ -98,6 +135,15 @@ int hwsplit_device_assign(MPI_Comm comm, int count, const char* const devices[],
 int hwsplit_report(MPI_Comm comm, FILE* stream) {
     return ompi::guarded(__func__, comm,
                          [&] { ompi::print_report(comm, stream != nullptr ? stream : stdout); });
+}
+
+int hwsplit_version(int* major, int* minor, int* patch) {
+    return ompi::guarded(__func__, [&] {
+        ompi::require_pointer(both(major, both(minor, patch)), "an output argument");
+        store(major, HWSPLIT_VERSION_MAJOR);
+        store(minor, HWSPLIT_VERSION_MINOR);
+        store(patch, HWSPLIT_VERSION_PATCH);
+    });
 }
 
 int hwsplit_last_error(char* text, int* length) {
