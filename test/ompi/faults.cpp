@@ -71,7 +71,6 @@ TEST(a_refused_sched_getaffinity) {
 }
 
 TEST(each_allocation_of_the_other_calls) {
-    setenv("HWSPLIT_VERBOSE", "1", 1);
     MPI_Comm inter = inter_communicator(rank % 2 == 0);
     // The victim is rank 0 here, and so works for all.
     MPI_Comm led_by_victim = split_by("Machine", rank == victim ? -1 : 0);
@@ -87,13 +86,62 @@ TEST(each_allocation_of_the_other_calls) {
         {[&](MPI_Comm* result) {
              return hwsplit_device_assign(led_by_victim, 2, devices, &chosen, result);
          },
-         mine({{1, 0}, {2, 3}})}};
-    standard_error_of([&] {
-        for (const auto& [call, expected] : calls)
-            EXPECT(survive(call, expected) > 2);
-    });
+         mine({{1, 0}, {2, 3}})},
+        {[](MPI_Comm* result) { return hwsplit_comm_descend(MPI_COMM_WORLD, 0, result); },
+         mine({{0, 1}, {2, 3}})},
+        {[&](MPI_Comm* result) {
+             *result = MPI_COMM_NULL;
+             return hwsplit_share(led_by_victim, "Core", &chosen);
+         },
+         {}},
+        {[](MPI_Comm* result) {
+             void* table = nullptr;
+             MPI_Win window = MPI_WIN_NULL;
+             const int code =
+                 hwsplit_win_allocate_shared(MPI_COMM_WORLD, "numa", 64, &table, result, &window);
+             return code == MPI_SUCCESS ? MPI_Win_free(&window) : code;
+         },
+         mine({{0, 1}, {2, 3}})}};
+    for (const auto& [call, expected] : calls)
+        EXPECT(survive(call, expected) > 2);
     MPI_Comm_free(&led_by_victim);
     MPI_Comm_free(&inter);
+}
+
+// A node name too long for a short string is all that these allocate.
+TEST(each_allocation_of_the_calls_across_groups) {
+    pretend_host("a node whose name needs memory");
+    MPI_Comm pair = split_by("NUMANode");
+    int number = 0;
+    const auto index = [&](MPI_Comm* result) {
+        *result = MPI_COMM_NULL;
+        return hwsplit_comm_index(MPI_COMM_WORLD, pair, &number, &number);
+    };
+    EXPECT(survive(index, {}) > 1);
+    EXPECT(survive([&](MPI_Comm* made) { return hwsplit_comm_leaders(MPI_COMM_WORLD, pair, made); },
+                   mine({{0, 2}})) > 1);
+    EXPECT(survive([&](MPI_Comm* made) { return hwsplit_comm_peers(MPI_COMM_WORLD, pair, made); },
+                   mine({{0, 2}, {1, 3}})) > 1);
+    MPI_Comm_free(&pair);
+}
+
+// The line that explains a null communicator may be lost, but the call is then still whole.
+TEST(each_allocation_of_a_verbose_split) {
+    setenv("HWSPLIT_VERBOSE", "1", 1);
+    standard_error_of([] {
+        for (int nth = 0, struck = 1; struck != 0; ++nth) {
+            MPI_Comm result = MPI_COMM_WORLD;
+            int code = MPI_SUCCESS;
+            const std::function<void()> body = [&] {
+                code = hwsplit_comm_split(MPI_COMM_WORLD, "PU", 0, &result);
+            };
+            struck = with_failing_allocation(rank == victim ? nth : 1 << 30, true, body) ? 1 : 0;
+            int victims_code = code;
+            MPI_Bcast(&struck, 1, MPI_INT, victim, MPI_COMM_WORLD);
+            MPI_Bcast(&victims_code, 1, MPI_INT, victim, MPI_COMM_WORLD);
+            EXPECT(code == victims_code && result == MPI_COMM_NULL);
+        }
+    });
 }
 
 TEST(each_allocation_of_a_query) {
