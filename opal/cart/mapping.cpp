@@ -12,6 +12,8 @@ namespace {
 constexpr long work_among_nodes = 600000;
 constexpr long work_for_trial_dims = 20000;
 constexpr long work_within_a_node = 20000;
+// With more nodes, its work would not reach far beyond the first pass.
+constexpr std::size_t nodes_for_second_search = 4096;
 
 // The grid that promises the least traffic. Without a mesh, grids are compared as parts of a cube.
 point most_promising(grid_request request, std::span<const point> grids,
@@ -31,7 +33,10 @@ point most_promising(grid_request request, std::span<const point> grids,
 }
 
 node_mapping map_with(const grid& shape, std::span<const int> node_sizes) {
-    return {shape, divide(region(shape), node_sizes, work_among_nodes)};
+    node_mapping mapping{shape, divide(region(shape), node_sizes, work_among_nodes)};
+    if (node_sizes.size() <= nodes_for_second_search)
+        lighten_worst_part(region(shape), node_sizes, work_among_nodes / 2, mapping.nodes);
+    return mapping;
 }
 
 node_mapping map_with_free_dims(const grid_request& request, std::span<const int> node_sizes) {

@@ -27,7 +27,8 @@ struct outcome {
 
 class search {
 public:
-    explicit search(long work) : work_left_(work) {}
+    // What a part has above `cap` counts twice.
+    search(long work, double cap) : work_left_(work), cap_(cap) {}
 
     void run(const region& cells, const part_range& parts, partition& result) {
         outcome found = solve(cells, parts, 0);
@@ -83,7 +84,7 @@ private:
     outcome solve(const region& cells, const part_range& parts, int breadth) {
         if (parts.count() == 1) {
             const double surface = cells.surface();
-            return {{surface, surface}};
+            return {{surface + std::max(0.0, surface - cap_), surface}};
         }
         solution& best = solution_for(cells, parts);
         if (work_left_ <= 0)
@@ -133,8 +134,10 @@ private:
     }
 
     void write(const region& cells, const part_range& parts, partition& result) {
-        if (parts.count() == 1)
-            return result.between.add(solve(cells, parts, 0).cost);
+        if (parts.count() == 1) {
+            const double surface = cells.surface();
+            return result.between.add({surface, surface});
+        }
         solve(cells, parts, 0);
         const slicing way = solution_for(cells, parts).way;
         for_each_slice(
@@ -149,15 +152,16 @@ private:
 
     std::unordered_map<key, solution, key_hash> known_;
     long work_left_;
+    double cap_;
 };
 
 partition divide_in_order(const region& cells, std::span<const int> sizes, std::vector<int> order,
-                          long work) {
+                          long work, double cap = HUGE_VAL) {
     std::vector<int> totals{0};
     for (const int part : order)
         totals.push_back(totals.back() + sizes[static_cast<std::size_t>(part)]);
     partition result{{}, std::move(order), {}};
-    search(work).run(cells, part_range(totals), result);
+    search(work, cap).run(cells, part_range(totals), result);
     return result;
 }
 
@@ -178,6 +182,17 @@ partition divide(const region& cells, std::span<const int> sizes, long work) {
             less_traffic(other.between, best.between))
             best = std::move(other);
     return best;
+}
+
+void lighten_worst_part(const region& cells, std::span<const int> sizes, long work,
+                        partition& parts) {
+    const traffic& before = parts.between;
+    partition other = divide_in_order(cells, sizes, parts.part_of_piece, work, 0.88 * before.most);
+    const traffic& after = other.between;
+    if (less_traffic(after, before) ||
+        (after.most < before.most &&
+         20 * (after.total / before.total - 1) <= 1 - after.most / before.most))
+        parts = std::move(other);
 }
 
 std::pair<cut_tree, cut_tree> halves_of(cut_tree cuts) {

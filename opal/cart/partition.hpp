@@ -31,6 +31,11 @@ struct partition {
 // pass, and counts boxes cut: a million take about a tenth of a second.
 partition divide(const region& cells, std::span<const int> sizes, long work);
 
+// An exchange lasts as long as its slowest node. This searches again for a lighter worst part, and
+// gives up 1% of the total for each 20% that it saves there.
+void lighten_worst_part(const region& cells, std::span<const int> sizes, long work,
+                        partition& parts);
+
 // One piece, found without the others.
 region piece_of(region cells, cut_tree cuts, int piece);
 
