@@ -1,7 +1,9 @@
 #include "opal/cart/grid.hpp"
 
+#include "opal/text/text.hpp"
+
 #include <algorithm>
-#include <cmath>
+#include <bit>
 #include <functional>
 #include <numeric>
 #include <stdexcept>
@@ -10,7 +12,7 @@
 namespace hwsplit::opal::cart {
 namespace {
 
-// Within these, no area or sum of areas overflows or underflows, in any number of dimensions.
+// Within these, no area or sum of areas overflows or underflows, in up to 8 dimensions.
 constexpr double smallest_mesh = 1e-18;
 constexpr double largest_mesh = 1e18;
 
@@ -62,15 +64,39 @@ int grid_request::cells_for(int ranks) const {
     return ranks;
 }
 
+std::uint64_t grid_request::digest() const {
+    std::uint64_t all = check_mesh(has_mesh ? mesh.values.data() : nullptr, ndims);
+    for (int axis = 0; axis < ndims; ++axis)
+        all = combined(all, 2 * static_cast<std::uint64_t>(dims[axis]) + (periodic[axis] ? 1 : 0));
+    return all;
+}
+
 grid grid_request::with_dims(const point& chosen) const {
     grid shape{ndims, chosen, periodic, {}};
-    for (int axis = 0; axis < ndims; ++axis) {
-        shape.weight[axis] = 1;
-        for (int other = 0; has_mesh && other < ndims; ++other)
-            if (other != axis)
-                shape.weight[axis] *= mesh[other] / chosen[other];
-    }
+    for (int axis = 0; axis < ndims; ++axis)
+        shape.weight[axis] =
+            face_weight(std::span(chosen.values).first(static_cast<std::size_t>(ndims)),
+                        has_mesh ? mesh.values.data() : nullptr, axis);
     return shape;
+}
+
+std::uint64_t check_mesh(const double* mesh, int ndims) {
+    std::uint64_t all = combined(mesh != nullptr ? 1 : 2, static_cast<std::uint64_t>(ndims));
+    for (int axis = 0; mesh != nullptr && axis < ndims; ++axis) {
+        if (!(mesh[axis] >= smallest_mesh && mesh[axis] <= largest_mesh))
+            throw std::invalid_argument(entry("mesh", axis) +
+                                        " must be a positive size, from 1e-18 to 1e18");
+        all = combined(all, std::bit_cast<std::uint64_t>(mesh[axis]));
+    }
+    return all;
+}
+
+double face_weight(std::span<const int> dims, const double* mesh, int axis) {
+    double area = 1;
+    for (std::size_t other = 0; mesh != nullptr && other < dims.size(); ++other)
+        if (other != static_cast<std::size_t>(axis))
+            area *= mesh[other] / dims[other];
+    return area;
 }
 
 grid_request make_grid_request(int ndims, const int* dims, const int* periods, const double* mesh) {
@@ -79,15 +105,13 @@ grid_request make_grid_request(int ndims, const int* dims, const int* periods, c
                                     " dimensions, not " + std::to_string(ndims));
     if (dims == nullptr || periods == nullptr)
         throw std::invalid_argument(dims == nullptr ? "dims is null" : "periods is null");
+    check_mesh(mesh, ndims);
     grid_request request;
     request.ndims = ndims;
     request.has_mesh = mesh != nullptr;
     for (int axis = 0; axis < ndims; ++axis) {
         if (dims[axis] < 0)
             throw std::invalid_argument(entry("dims", axis) + " is negative");
-        if (mesh != nullptr && !(mesh[axis] >= smallest_mesh && mesh[axis] <= largest_mesh))
-            throw std::invalid_argument(entry("mesh", axis) +
-                                        " must be a positive size, from 1e-18 to 1e18");
         request.dims[axis] = dims[axis];
         request.periodic[axis] = periods[axis] != 0;
         request.mesh[axis] = mesh != nullptr ? mesh[axis] : 1;

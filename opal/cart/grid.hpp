@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <span>
 
 namespace hwsplit::opal::cart {
@@ -61,15 +62,22 @@ struct grid_request {
     per_axis<double> mesh;
 
     bool has_free_dims() const;
+    // For ranks to compare their arguments.
+    std::uint64_t digest() const;
     // The cells of the grid, if there are `ranks` to fill it from. Throws std::invalid_argument if
     // there are too few, or if the given entries of a partly free grid do not divide them.
     int cells_for(int ranks) const;
-    // A face weighs its area in the mesh, or 1 without a mesh.
     grid with_dims(const point& chosen) const;
 };
 
 // `mesh` may be null. Throws std::invalid_argument.
 grid_request make_grid_request(int ndims, const int* dims, const int* periods, const double* mesh);
+
+// Throws std::invalid_argument for a side that is no size. Gives a digest, also of a null mesh.
+std::uint64_t check_mesh(const double* mesh, int ndims);
+
+// A face between neighbours along `axis` weighs its area in the mesh, or 1 if that is null.
+double face_weight(std::span<const int> dims, const double* mesh, int axis);
 
 // The weight of the faces that leave the parts of a grid: of all parts, and of the worst.
 struct traffic {
