@@ -99,7 +99,7 @@ int write_grid(const grid_options& chosen) {
         opal::replace_file(*chosen.hostfile, cart::host_of_each_rank(grid, hosts));
     if (chosen.svg)
         opal::replace_file(*chosen.svg, cart::draw_grid(grid, summary));
-    if (chosen.hostfile == "-" || chosen.svg == "-")
+    if (chosen.hostfile == "/dev/stdout" || chosen.svg == "/dev/stdout")
         return fine;
     opal::print(stdout,
                 chosen.json ? cart::grid_as_json(grid) : cart::grid_as_text(grid, chosen.hostfile));

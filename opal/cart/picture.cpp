@@ -71,7 +71,7 @@ public:
         const int width = std::max(columns_ * side_, title_width) + margin;
         const int height = rows_ * side_ + line_height + margin;
         const int across = std::max(1, (page_width - margin) / width);
-        top += margin / 2;
+        top += margin;
         for (int plane = 0; plane < planes_; ++plane) {
             body_ +=
                 fmt::format("<g transform=\"translate({},{})\">\n", margin + plane % across * width,
@@ -91,7 +91,8 @@ public:
 
 private:
     void text(int x, int y, const std::string& words) {
-        body_ += fmt::format("<text x=\"{}\" y=\"{}\">{}</text>\n", x, y, words);
+        body_ +=
+            fmt::format("<text x=\"{}\" y=\"{}\" xml:space=\"preserve\">{}</text>\n", x, y, words);
     }
 
     std::string title_of(int plane) const {

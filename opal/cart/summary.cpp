@@ -27,6 +27,7 @@ std::string periods_in_words(const grid& shape) {
                        fmt::join(periodic, ", "));
 }
 
+// Not json_text, which rounds away the faces of a mesh in small units.
 std::string as_json(const traffic& between) {
     return fmt::format(R"({{"total":{},"most":{}}})", between.total, between.most);
 }
