@@ -99,6 +99,8 @@ void move_in_front() {
 
 [[gnu::constructor]] void start() {
     try {
+        // Allocates now, so that find_in_base cannot fail.
+        replacements();
         const char* const other = hwsplit_private_other_mpi();
         if (other == nullptr)
             return move_in_front();

@@ -51,11 +51,6 @@ std::string other_mpi() {
     return {};
 }
 
-// Before libhwsplit-mpi can point the MPI's symbol at itself.
-[[gnu::constructor]] void find_own_split_type() {
-    hwsplit::ompi::base::own_split_type();
-}
-
 } // namespace
 
 const char* hwsplit_private_other_mpi() noexcept try {
