@@ -2,11 +2,14 @@
 #ifdef F08
 #define COMM type(MPI_Comm)
 #define INFO type(MPI_Info)
+#define WIN type(MPI_Win)
 #else
 #define COMM integer
 #define INFO integer
+#define WIN integer
 #endif
 program binding
+  use, intrinsic :: iso_c_binding
 #ifdef F08
   use mpi_f08
   use hwsplit_f08
@@ -20,7 +23,13 @@ program binding
   INFO :: hardware
   character(len=300) :: text
   character(len=5) :: value = ' '
-  logical :: found
+  logical :: found, periods(2)
+  WIN :: window
+  type(c_ptr) :: base
+  integer, pointer, volatile :: table(:)
+  integer(c_long_long) :: bytes
+  integer :: dims(2), place(2), release(3)
+  double precision :: total, most
   integer :: rank, own, count, code
 
   ! Before MPI_Init, an error or an empty info, but no abort.
@@ -58,6 +67,43 @@ program binding
 
   call hwsplit_device_assign(world, 2, ['0000:fe:1f.0/a', '0000:FD:1F.0  '], own, result, code)
   if (own /= merge(1, 0, rank < 2)) error stop 'device_assign'
+
+  call hwsplit_version(release(1), release(2), release(3), code)
+  write (text, '(i0, 2(".", i0))') release
+  print '(2a)', 'release ', trim(text)
+  call hwsplit_describe('Machine', own, bytes, code)
+  if (bytes <= 0) error stop 'describe'
+  call hwsplit_describe('L5Cache ', own, bytes, code)
+  if (own /= MPI_UNDEFINED .or. bytes /= 0) error stop 'describe nothing'
+  call hwsplit_share(world, 'Machine', count, code)
+  if (count /= 1) error stop 'share'
+  call hwsplit_comm_descend(world, 0, result, code)
+  call MPI_Comm_size(result, count, code)
+  if (count /= 1) error stop 'descend'
+
+  call hwsplit_win_allocate_shared(world, 'L5Cache,Machine', 12_MPI_ADDRESS_KIND, base, result, &
+                                   window, code)
+  call c_f_pointer(base, table, [3])
+  call MPI_Win_fence(0, window, code)
+  table(rank + 1) = rank + 7
+  call MPI_Win_fence(0, window, code)
+  if (any(table /= [7, 8, 9])) error stop 'win_allocate_shared'
+  call MPI_Win_free(window, code)
+
+  ! The three ranks go along the longer side.
+  dims = 0
+  call hwsplit_cart_create(world, 2, dims, [.false., .true.], [10d0, 900d0], result, code)
+  if (any(dims /= [1, 3])) error stop 'cart_create'
+  call MPI_Cart_get(result, 2, dims, periods, place, code)
+  if (periods(1) .or. .not. periods(2)) error stop 'periods'
+  ! In no instance, each rank counts as its own, and has two faces of 10.
+  call hwsplit_cart_traffic(result, 'L5Cache', [10d0, 900d0], total, most, code)
+  if (total /= 60 .or. most /= 20) error stop 'cart_traffic'
+  dims = [0, 1]
+  call hwsplit_cart_create(world, 2, dims, periods, cart=result, ierror=code)
+  if (any(dims /= [3, 1])) error stop 'cart_create without a mesh'
+  call hwsplit_cart_traffic(result, 'L5Cache', total=total, most=most, ierror=code)
+  if (total /= 4 .or. most /= 2) error stop 'cart_traffic without a mesh'
 
   call hwsplit_comm_split(world, merge('Cor ', 'Core', rank == 1), 0, result, code)
   if (code /= MPI_ERR_ARG .or. result /= MPI_COMM_NULL) error stop 'mistake'

@@ -46,6 +46,40 @@ gpu, sharers = hwsplit.device_assign(world, ["0000:fe:1f.0", "0000:fd:1f.0"])
 assert (gpu, sharers.size) == ((1, 2) if rank < 2 else (0, 1))
 assert hwsplit.device_assign(world, []) == (None, MPI.COMM_NULL)
 
+assert ".".join(map(str, hwsplit.version())) == hwsplit.__version__
+assert hwsplit.describe("Machine")[1] > 0
+assert hwsplit.describe("L5Cache") == (None, 0)
+assert hwsplit.share(world, "Machine") == 1
+# The ranks share one binding, so the next level has each alone.
+assert hwsplit.descend(world).size == 1
+
+table, local, win = hwsplit.win_allocate_shared(world, ["L5Cache", "node"], 3)
+win.Fence()
+table[rank] = ord("a") + rank
+win.Fence()
+assert bytes(table) == b"abc" and local.size == 3
+assert isinstance(raised(win.Shared_query, 7), MPI.Exception)
+win.Free()
+table, _, win = hwsplit.win_allocate_shared(world, "Machine", 0)
+assert len(table) == 0
+win.Free()
+assert hwsplit.win_allocate_shared(world, "L5Cache", 3) == (
+    None, MPI.COMM_NULL, MPI.WIN_NULL
+)
+
+# The three ranks go along the longer side.
+cart = hwsplit.cart_create(world, (0, 0), [False, True], mesh=(10, 900))
+assert cart.dims == [1, 3] and cart.periods == [0, 1]
+assert hwsplit.cart_create(world, [3], periods=True).periods == [1]
+assert world.allreduce(bool(hwsplit.cart_create(world, [2]))) == 2
+# In no instance, each rank counts as its own, and has two faces.
+assert hwsplit.cart_traffic(cart, "L5Cache", [10, 900]) == (60, 20)
+assert hwsplit.cart_traffic(cart, "L5Cache") == (6, 2)
+mesh = [10] * (3 if rank == 1 else 2)
+for error in [raised(hwsplit.cart_create, world, [0, 0], None, mesh),
+              raised(hwsplit.cart_traffic, cart, "Core", mesh)]:
+    assert isinstance(error, ValueError if rank == 1 else hwsplit.Error)
+
 side = pair if rank else MPI.COMM_SELF
 inter = side.Create_intercomm(0, world, 0 if rank else 1)
 assert hwsplit.split(inter, "Machine").remote_size == (1 if rank else 2)

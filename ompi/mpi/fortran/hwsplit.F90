@@ -8,6 +8,7 @@
 #define HANDLES import
 #define COMM type(MPI_Comm)
 #define INFO type(MPI_Info)
+#define WIN type(MPI_Win)
 #define STATUS integer, optional, intent(out)
 #else
 #define MODULE_NAME hwsplit
@@ -15,16 +16,17 @@
 #define HANDLES
 #define COMM integer
 #define INFO integer
+#define WIN integer
 #define STATUS integer, intent(out)
 #endif
 
 module MODULE_NAME
 #ifdef F08
-  use mpi_f08, only: MPI_Comm, MPI_Info
+  use mpi_f08, only: MPI_Comm, MPI_Info, MPI_Win
 #endif
   implicit none
 #ifdef F08
-  private :: MPI_Comm, MPI_Info
+  private :: MPI_Comm, MPI_Info, MPI_Win
 #endif
 
   integer, parameter :: HWSPLIT_COMM_TYPE_HW_UNGUIDED = HW_UNGUIDED
@@ -94,6 +96,16 @@ module MODULE_NAME
     end subroutine
   end interface
 
+  interface hwsplit_comm_descend
+    subroutine SPECIFIC(hwsplit_comm_descend)(comm, key, local, ierror)
+      HANDLES
+      COMM, intent(in) :: comm
+      integer, intent(in) :: key
+      COMM, intent(out) :: local
+      STATUS :: ierror
+    end subroutine
+  end interface
+
   interface hwsplit_comm_leaders
     subroutine SPECIFIC(hwsplit_comm_leaders)(comm, local, leaders, ierror)
       HANDLES
@@ -129,6 +141,69 @@ module MODULE_NAME
     end subroutine
   end interface
 
+  interface hwsplit_describe
+    subroutine SPECIFIC(hwsplit_describe)(resource, os_index, bytes, ierror)
+      use, intrinsic :: iso_c_binding, only: c_long_long
+      character(len=*), intent(in) :: resource
+      integer, intent(out) :: os_index
+      integer(c_long_long), intent(out) :: bytes
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  interface hwsplit_share
+    subroutine SPECIFIC(hwsplit_share)(comm, resource, count, ierror)
+      HANDLES
+      COMM, intent(in) :: comm
+      character(len=*), intent(in) :: resource
+      integer, intent(out) :: count
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  ! c_intptr_t is MPI_ADDRESS_KIND.
+  interface hwsplit_win_allocate_shared
+    subroutine SPECIFIC(hwsplit_win_allocate_shared)(comm, resources, bytes, base, local, win, &
+                                                     ierror)
+      use, intrinsic :: iso_c_binding, only: c_intptr_t, c_ptr
+      HANDLES
+      COMM, intent(in) :: comm
+      character(len=*), intent(in) :: resources
+      integer(c_intptr_t), intent(in) :: bytes
+      type(c_ptr), intent(out) :: base
+      COMM, intent(out) :: local
+      WIN, intent(out) :: win
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  ! The dimensions are in the order of MPI_Cart_create.
+  interface hwsplit_cart_create
+    subroutine SPECIFIC(hwsplit_cart_create)(comm, ndims, dims, periods, mesh, cart, ierror)
+      use, intrinsic :: iso_c_binding, only: c_double
+      HANDLES
+      COMM, intent(in) :: comm
+      integer, intent(in) :: ndims
+      integer, intent(inout) :: dims(ndims)
+      logical, intent(in) :: periods(ndims)
+      real(c_double), optional, intent(in) :: mesh(ndims)
+      COMM, intent(out) :: cart
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  interface hwsplit_cart_traffic
+    subroutine SPECIFIC(hwsplit_cart_traffic)(cart, resource, mesh, total, most, ierror)
+      use, intrinsic :: iso_c_binding, only: c_double
+      HANDLES
+      COMM, intent(in) :: cart
+      character(len=*), intent(in) :: resource
+      real(c_double), optional, intent(in) :: mesh(*)
+      real(c_double), intent(out) :: total, most
+      STATUS :: ierror
+    end subroutine
+  end interface
+
   ! `chosen` counts from 0, as the GPU runtimes do.
   interface hwsplit_device_assign
     subroutine SPECIFIC(hwsplit_device_assign)(comm, count, devices, chosen, sharers, ierror)
@@ -146,6 +221,13 @@ module MODULE_NAME
     subroutine SPECIFIC(hwsplit_report)(comm, ierror)
       HANDLES
       COMM, intent(in) :: comm
+      STATUS :: ierror
+    end subroutine
+  end interface
+
+  interface hwsplit_version
+    subroutine SPECIFIC(hwsplit_version)(major, minor, patch, ierror)
+      integer, intent(out) :: major, minor, patch
       STATUS :: ierror
     end subroutine
   end interface

@@ -65,6 +65,13 @@ FORTRAN_SUBROUTINE(hwsplit_comm_split, (handle comm, const char* resources, cons
     });
 }
 
+FORTRAN_SUBROUTINE(hwsplit_comm_descend,
+                   (handle comm, const int* key, MPI_Fint* local, MPI_Fint* ierror)) {
+    give_comm(local, ierror, [&](MPI_Comm* result) {
+        return hwsplit_comm_descend(MPI_Comm_f2c(*comm), *key, result);
+    });
+}
+
 FORTRAN_SUBROUTINE(hwsplit_comm_leaders,
                    (handle comm, handle local, MPI_Fint* leaders, MPI_Fint* ierror)) {
     give_comm(leaders, ierror, [&](MPI_Comm* result) {
@@ -89,6 +96,43 @@ FORTRAN_SUBROUTINE(hwsplit_locate, (const char* resource, int* index, int* count
     finish(ierror, hwsplit_locate(strings(resource, length).first(), index, count));
 }
 
+FORTRAN_SUBROUTINE(hwsplit_describe, (const char* resource, int* os_index, long long* bytes,
+                                      MPI_Fint* ierror, std::size_t length)) {
+    finish(ierror, hwsplit_describe(strings(resource, length).first(), os_index, bytes));
+}
+
+FORTRAN_SUBROUTINE(hwsplit_share, (handle comm, const char* resource, int* count, MPI_Fint* ierror,
+                                   std::size_t length)) {
+    finish(ierror, hwsplit_share(MPI_Comm_f2c(*comm), strings(resource, length).first(), count));
+}
+
+FORTRAN_SUBROUTINE(hwsplit_win_allocate_shared,
+                   (handle comm, const char* resources, const MPI_Aint* bytes, void* base,
+                    MPI_Fint* local, MPI_Fint* win, MPI_Fint* ierror, std::size_t length)) {
+    MPI_Win window = MPI_WIN_NULL;
+    give_comm(local, ierror, [&](MPI_Comm* result) {
+        return hwsplit_win_allocate_shared(MPI_Comm_f2c(*comm), strings(resources, length).first(),
+                                           *bytes, base, result, &window);
+    });
+    *win = MPI_Win_c2f(window);
+}
+
+// A false logical is an int of 0, and an absent `mesh` a null pointer.
+FORTRAN_SUBROUTINE(hwsplit_cart_create,
+                   (handle comm, const int* ndims, int* dims, const int* periods,
+                    const double* mesh, MPI_Fint* cart, MPI_Fint* ierror)) {
+    give_comm(cart, ierror, [&](MPI_Comm* result) {
+        return hwsplit_cart_create(MPI_Comm_f2c(*comm), *ndims, dims, periods, mesh, result);
+    });
+}
+
+FORTRAN_SUBROUTINE(hwsplit_cart_traffic,
+                   (handle cart, const char* resource, const double* mesh, double* total,
+                    double* most, MPI_Fint* ierror, std::size_t length)) {
+    finish(ierror, hwsplit_cart_traffic(MPI_Comm_f2c(*cart), strings(resource, length).first(),
+                                        mesh, total, most));
+}
+
 FORTRAN_SUBROUTINE(hwsplit_device_assign,
                    (handle comm, const int* count, const char* devices, int* chosen,
                     MPI_Fint* sharers, MPI_Fint* ierror, std::size_t length)) {
@@ -100,6 +144,10 @@ FORTRAN_SUBROUTINE(hwsplit_device_assign,
 
 FORTRAN_SUBROUTINE(hwsplit_report, (handle comm, MPI_Fint* ierror)) {
     finish(ierror, hwsplit_report(MPI_Comm_f2c(*comm), nullptr));
+}
+
+FORTRAN_SUBROUTINE(hwsplit_version, (int* major, int* minor, int* patch, MPI_Fint* ierror)) {
+    finish(ierror, hwsplit_version(major, minor, patch));
 }
 
 FORTRAN_SUBROUTINE(hwsplit_last_error,
