@@ -32,13 +32,17 @@ bool can_be_mapped(MPI_Comm comm, int ndims, const int* dims, const int* periods
     return room > 0;
 }
 
+constexpr unsigned all_ask = 1;
+constexpr unsigned rank_0_allows = 2;
+
 // Collective, whatever `reorder` is, so that no rank waits for one that passed another value.
-int agree_to_reorder(MPI_Comm comm, int* reorder) {
+int agree_to_reorder(MPI_Comm comm, int reorder, unsigned* agreed) {
     int rank = 0;
     MPI_Request pending = MPI_REQUEST_NULL;
     PMPI_Comm_rank(comm, &rank);
-    *reorder = *reorder != 0 && (rank != 0 || reordering_is_on()) ? 1 : 0;
-    const int code = PMPI_Iallreduce(MPI_IN_PLACE, reorder, 1, MPI_INT, MPI_MIN, comm, &pending);
+    *agreed = (reorder != 0 ? all_ask : 0) | (rank != 0 || reordering_is_on() ? rank_0_allows : 0);
+    const int code =
+        PMPI_Iallreduce(MPI_IN_PLACE, agreed, 1, MPI_UNSIGNED, MPI_BAND, comm, &pending);
     return code != MPI_SUCCESS ? code : PMPI_Wait(&pending, MPI_STATUS_IGNORE);
 }
 
@@ -50,10 +54,13 @@ extern "C" {
 int PMPI_Cart_create(MPI_Comm comm, int ndims, const int dims[], const int periods[], int reorder,
                      MPI_Comm* cart) {
     if (cart != nullptr && can_be_mapped(comm, ndims, dims, periods)) {
-        int agreed = reorder;
-        if (const int code = agree_to_reorder(comm, &agreed); code != MPI_SUCCESS)
+        unsigned agreed = 0;
+        if (const int code = agree_to_reorder(comm, reorder, &agreed); code != MPI_SUCCESS)
             return code;
-        if (agreed != 0) {
+        // MPICH's own hangs if only some ranks ask.
+        if ((agreed & all_ask) == 0)
+            reorder = 0;
+        if (agreed == (all_ask | rank_0_allows)) {
             opal::cart::point given;
             std::copy_n(dims, ndims, given.begin());
             return hwsplit_cart_create(comm, ndims, given.values.data(), periods, nullptr, cart);

@@ -17,7 +17,7 @@ bool near(double first, double second) {
 
 cart::grid_request random_request(std::mt19937& random) {
     const auto ndims = static_cast<int>(1 + random() % 8);
-    const auto longest = static_cast<unsigned>(std::pow(2500, 1.0 / ndims) + 0.5);
+    const auto longest = static_cast<unsigned>(std::lround(std::pow(2500, 1.0 / ndims)));
     int dims[8];
     int periods[8];
     double mesh[8];
