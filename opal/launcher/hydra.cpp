@@ -61,6 +61,10 @@ public:
 
     const char* unbinding_advice() const override { return "-bind-to none"; }
 
+    std::string hostfile_command(const std::string& file, const std::string& ranks) const override {
+        return "mpiexec -n " + ranks + " -f " + file;
+    }
+
     std::string binding_advice(resource type) const override {
         return std::string("--bind-to ") + binding_level_within(type);
     }

@@ -67,6 +67,11 @@ public:
     }
     // What the user must change beside the options, as sentences that each end in a space.
     virtual std::string preconditions(const node_bindings& /*wanted*/) const { return {}; }
+    // The command that puts each rank on the host of its line in `file`, if there is one.
+    virtual std::string hostfile_command(const std::string& /*file*/,
+                                         const std::string& /*ranks*/) const {
+        return {};
+    }
     // What binds each rank within one instance of a node's resource, to follow "try ".
     virtual std::string binding_advice(resource type) const;
 

@@ -33,6 +33,8 @@ struct node_bindings {
     bool cpu_numbers_last = true;
     // Every node of the job is to have this many ranks.
     bool on_every_node = true;
+    // Some binding has CPUs of several packages.
+    bool spans_packages = false;
     bool shares_cores = false;
     bool chooses_gpus = false;
     // The launcher's recorded variables, if a job has run.

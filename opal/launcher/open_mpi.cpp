@@ -35,10 +35,11 @@ public:
     const char* command() const override { return "mpirun"; }
 
     // Only ppr keeps each node's ranks: other mappings fill the first node's slots. Any other
-    // binding needs a rank file, which is no option. Version 4 has no word "package".
+    // binding needs a rank file, which is no option. Version 4 has no word "package", and
+    // version 5 refuses a rank that spans packages.
     std::optional<std::string> binding_options(const node_bindings& wanted) const override {
         for (const even_blocks& blocks : wanted.regular) {
-            if (blocks.stride != blocks.width)
+            if (blocks.stride != blocks.width || wanted.spans_packages)
                 continue;
             const bool by_cpu = blocks.unit == resource::pu;
             return std::string(by_cpu ? "--use-hwthread-cpus " : "") +
@@ -60,6 +61,10 @@ public:
     }
 
     const char* unbinding_advice() const override { return "--bind-to none"; }
+
+    std::string hostfile_command(const std::string& file, const std::string& ranks) const override {
+        return "mpirun -n " + ranks + " --hostfile " + file + " --map-by seq";
+    }
 
     std::string binding_advice(resource type) const override {
         return std::string("--bind-to ") + binding_level_within(type);

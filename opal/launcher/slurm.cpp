@@ -128,8 +128,12 @@ public:
             text += "The job holds only part of the node: ask for all of it. ";
         if (wanted.chooses_gpus || !wanted.on_every_node ||
             !cores_of_ranks_that_fill_the_job(wanted))
-            text += "Give srun no count of CPUs per task, which would confine the step. ";
+            text += "Drop srun's exclusive and cpus-per-task options, which confine the step. ";
         return text;
+    }
+
+    std::string hostfile_command(const std::string& file, const std::string& ranks) const override {
+        return "SLURM_HOSTFILE=" + file + " srun -n " + ranks + " --distribution=arbitrary";
     }
 
     std::string binding_advice(resource type) const override {

@@ -10,6 +10,9 @@
 namespace hwsplit::opal {
 namespace {
 
+// Masks grow with the square of a node's CPUs, and Linux limits an argument to 128 KiB.
+constexpr std::size_t option_length_limit = 16000;
+
 cpu_set on_node(const hardware& node, cpu_set cpus) {
     return cpus &= node.layout.cpus();
 }
@@ -135,6 +138,10 @@ node_bindings bindings_of(const hardware& node, const plan_request& request, con
     wanted.cpu_numbers_last =
         4 * seen.size() >= 3 * usable_cores(node.layout, node.layout.cpus()).size();
     wanted.on_every_node = conditions.nodes_alike;
+    wanted.spans_packages = std::ranges::any_of(wanted.bindings, [&](const cpu_set& cpus) {
+        const instance* package = node.layout.holding(resource::package, cpus.first());
+        return package != nullptr && !package->cpus.contains(cpus);
+    });
     wanted.shares_cores = planned.shares_cores;
     wanted.chooses_gpus = planned.gpus_per_rank > 0;
     wanted.variables = conditions.variables;
@@ -146,7 +153,8 @@ std::string launch_options(const launcher& starter, const hardware& node,
                            const launch_conditions& conditions) {
     const node_bindings wanted = bindings_of(node, request, planned, conditions);
     if (wanted.on_every_node && !wanted.chooses_gpus)
-        if (std::optional<std::string> options = starter.binding_options(wanted))
+        if (auto options = starter.binding_options(wanted);
+            options && options->size() <= option_length_limit)
             return std::move(*options);
     const std::string unbound = starter.unbound_options(wanted);
     return unbound + (unbound.empty() ? "" : " ") +

@@ -71,7 +71,7 @@ std::string remedy_for(const hardware& node, const plan_request& request,
         text += fmt::format("Give each rank {}. ",
                             counted(static_cast<std::size_t>(planned.threads), "core"));
     if (planned.gpus_per_rank > 0)
-        text += "Let every rank start with all of the job's GPUs. ";
+        text += "Stop choosing each rank's GPU, and let hwsplit do it. ";
     if (!observed.nodes_alike)
         text += "Keep the options that share the ranks among the nodes. ";
     if (*starter.command() == '\0')

@@ -1,9 +1,8 @@
 #include "opal/render/render_plan.hpp"
 
 #include "opal/text/format.hpp"
+#include "opal/text/json.hpp"
 #include "opal/text/text.hpp"
-
-#include <nlohmann/json.hpp>
 
 namespace hwsplit::opal {
 namespace {
@@ -61,20 +60,26 @@ std::string render_plan_text(const node_plan& shown) {
 }
 
 std::string render_plan_json(const node_plan& shown) {
-    using json = nlohmann::ordered_json;
-    json whole{{"format", "hwsplit-plan"},
-               {"version", 1},
-               {"fits", shown.planned.fits},
-               {"threads", shown.planned.threads},
-               {"gpus_per_rank", shown.planned.gpus_per_rank}};
-    for (const planned_rank& rank : shown.planned.ranks)
-        whole["ranks"].push_back({{"cpus", rank.cpus.list()}, {"gpus", addresses_of(shown, rank)}});
+    const auto rank_object = [&](const planned_rank& rank) {
+        return json_text::object({{"cpus", rank.cpus.list()}, {"gpus", addresses_of(shown, rank)}});
+    };
+    std::map<std::string, std::string> options;
+    std::vector<std::string> untried;
     for (const launcher* each : known_launchers()) {
-        whole["options"][each->name()] = shown.options_for(*each);
+        options[each->name()] = shown.options_for(*each);
         if (!each->is_tried())
-            whole["untried"].push_back(each->name());
+            untried.emplace_back(each->name());
     }
-    return whole.dump() + "\n";
+    return json_text::object({{"format", "hwsplit-plan"},
+                              {"version", 1},
+                              {"fits", shown.planned.fits},
+                              {"threads", shown.planned.threads},
+                              {"gpus_per_rank", shown.planned.gpus_per_rank},
+                              {"ranks", json_text::list(shown.planned.ranks, rank_object)},
+                              {"options", options},
+                              {"untried", untried}})
+               .text() +
+           "\n";
 }
 
 } // namespace hwsplit::opal

@@ -60,6 +60,13 @@ TEST(an_irregular_plan_has_masks_or_else_bind) {
               "-ppn 2 -bind-to user:0+2+4,8+10+12");
 }
 
+TEST(what_a_launcher_would_refuse_is_left_to_bind) {
+    const hardware node = synthetic_node(eight_cores);
+    EXPECT_SAYS(options(open_mpi_launcher(), node, request_for(node, 1, 6)), "hwsplit bind");
+    const hardware large = synthetic_node("pack:4 core:192 pu:2");
+    EXPECT_SAYS(options(slurm_launcher(), large, request_for(large, 700, 1)), "hwsplit bind");
+}
+
 TEST(gpus_and_cpus_that_the_launcher_does_not_know_are_left_to_bind) {
     const hardware node = node_from_xml(usual_machine());
     EXPECT_EQ(options(hydra_launcher(), node, request_for(node, 2, 1, 2, "2-15")),
