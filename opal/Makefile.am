@@ -34,6 +34,7 @@ opal_libopal_la_SOURCES = \
     opal/grouping/share.hpp \
     opal/grouping/split_record.cpp \
     opal/grouping/split_record.hpp \
+    opal/system/ample_stack.hpp \
     opal/system/bytes.hpp \
     opal/system/cpu_quota.cpp \
     opal/system/cpu_quota.hpp \

@@ -1,6 +1,7 @@
 #include "opal/binding/machine.hpp"
 
 #include "opal/launcher/launcher.hpp"
+#include "opal/system/ample_stack.hpp"
 #include "opal/system/environment.hpp"
 #include "opal/system/once.hpp"
 #include "opal/topology/discovery.hpp"
@@ -45,8 +46,10 @@ cpu_set machine::allowed() const {
     static once<hwloc_view> row;
     static std::mutex reading;
     const hwloc_view& view = row.get([&] {
-        return hwloc_view::from_synthetic("pu:" + std::to_string(layout.cpus().last() + 1),
-                                          HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM);
+        return with_ample_stack([&] {
+            return hwloc_view::from_synthetic("pu:" + std::to_string(layout.cpus().last() + 1),
+                                              HWLOC_TOPOLOGY_FLAG_IS_THISSYSTEM);
+        });
     });
     const std::lock_guard lock(reading);
     if (hwloc_topology_allow(view.get(), nullptr, nullptr, HWLOC_ALLOW_FLAG_ALL) != 0 ||
@@ -69,7 +72,7 @@ void adopt_topology(topology layout) {
 const machine& this_machine() {
     if (!known_machine.is_made() && !is_configured())
         take_launchers_copy();
-    return known_machine.get(discover_machine);
+    return known_machine.get([] { return with_ample_stack(discover_machine); });
 }
 
 } // namespace hwsplit::opal

@@ -1,6 +1,7 @@
 #include "opal/device/locality.hpp"
 
 #include "opal/device/pci.hpp"
+#include "opal/system/ample_stack.hpp"
 #include "opal/system/once.hpp"
 
 namespace hwsplit::opal {
@@ -39,7 +40,10 @@ const cpu_set& device_map::local_cpus(pci_address address) const {
 
 const device_map& this_machines_devices() {
     static once<device_map> known;
-    return known.get([] { return device_map(hwloc_view::discover(contents::cpus_and_pci).get()); });
+    return known.get([] {
+        return with_ample_stack(
+            [] { return device_map(hwloc_view::discover(contents::cpus_and_pci).get()); });
+    });
 }
 
 } // namespace hwsplit::opal
