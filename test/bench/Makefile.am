@@ -1,11 +1,12 @@
 EXTRA_PROGRAMS += test/bench/bench
 CLEANFILES += test/bench/bench
-EXTRA_DIST += test/bench/interfaces.py test/bench/run test/bench/snapshot.awk
+EXTRA_DIST += test/bench/interfaces.py test/bench/run test/bench/simulated.cpp test/bench/snapshot.awk
 
 test_bench_bench_CPPFLAGS = $(program_cppflags)
 test_bench_bench_LDADD = ompi/libbase.la opal/libopal.la $(program_libs)
-test_bench_bench_LDFLAGS = -no-install
+test_bench_bench_LDFLAGS = -no-install -export-dynamic
 test_bench_bench_SOURCES = \
+    test/bench/discovery.cpp \
     test/bench/growth.cpp \
     test/bench/interfaces.cpp \
     test/bench/main.cpp \

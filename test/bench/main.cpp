@@ -6,6 +6,8 @@ int main(int argc, char** argv) {
     MPI_Init(&argc, &argv);
     if (words.at(0) == "first")
         bench::first_call(std::stoi(words.at(1)) % 2 == 0);
+    else if (words.at(0) == "discovery")
+        bench::first_split_cpu_time(std::stoi(words.at(1)) % 2 == 0);
     else if (words.at(0) == "warm")
         bench::warm_calls(std::stoi(words.at(1)));
     else if (words.at(0) == "interfaces")

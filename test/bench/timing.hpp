@@ -65,6 +65,7 @@ inline bool is_rank_0() {
 
 // The parts of the program.
 void first_call(bool ours_first);
+void first_split_cpu_time(bool ours_first);
 void warm_calls(int rounds);
 void every_interface(int rounds, int threads);
 void growth();
