@@ -2,14 +2,19 @@
 man_sources += \
     docs/man/hwsplit.1.in \
     docs/man/hwsplit.7.in \
+    docs/man/hwsplit_comm_descend.3.in \
     docs/man/hwsplit_comm_leaders.3.in \
     docs/man/hwsplit_comm_split.3.in \
     docs/man/hwsplit_comm_split_type.3.in \
+    docs/man/hwsplit_describe.3.in \
     docs/man/hwsplit_device_assign.3.in \
     docs/man/hwsplit_get_hw_resource_info.3.in \
     docs/man/hwsplit_last_error.3.in \
     docs/man/hwsplit_locate.3.in \
-    docs/man/hwsplit_report.3.in
+    docs/man/hwsplit_report.3.in \
+    docs/man/hwsplit_share.3.in \
+    docs/man/hwsplit_version.3.in \
+    docs/man/hwsplit_win_allocate_shared.3.in
 group_aliases = docs/man/hwsplit_comm_index.3 docs/man/hwsplit_comm_peers.3
 device_aliases = docs/man/hwsplit_cuda_assign.3 docs/man/hwsplit_hip_assign.3
 
@@ -27,6 +32,7 @@ $(device_aliases):
 dist_doc_DATA = \
     docs/formats.md \
     docs/installing.md \
+    docs/internals.md \
     docs/languages.md \
     docs/launchers.md \
     docs/limits.md \

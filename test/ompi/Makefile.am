@@ -1,4 +1,5 @@
 test_scripts += \
+    test/installed/hardware_calls.test \
     test/installed/openmp.test \
     test/ompi/behaviour.test \
     test/ompi/differential.test \
@@ -6,6 +7,7 @@ test_scripts += \
     test/ompi/hosts.test \
     test/ompi/large.test \
     test/ompi/lifetime.test \
+    test/ompi/numa.test \
     test/ompi/plain.test \
     test/ompi/real.test \
     test/ompi/reduced.test
@@ -39,6 +41,7 @@ test_ompi_jobs_SOURCES = \
     test/ompi/after_the_split.cpp \
     test/ompi/allocation.cpp \
     test/ompi/as_launched.cpp \
+    test/ompi/containers.cpp \
     test/ompi/differential.cpp \
     test/ompi/faults.cpp \
     test/ompi/job.cpp \
@@ -50,9 +53,11 @@ test_ompi_jobs_SOURCES = \
     test/ompi/mixed_nodes.cpp \
     test/ompi/network.cpp \
     test/ompi/new_communicator.cpp \
+    test/ompi/numa.cpp \
     test/ompi/process_sets.cpp \
     test/ompi/profiled.cpp \
     test/ompi/query.cpp \
+    test/ompi/releases.cpp \
     test/ompi/shares.cpp \
     test/ompi/splits.cpp \
     test/ompi/threads.cpp

@@ -87,6 +87,22 @@ TEST(the_first_call_takes_the_launchers_topology) {
     EXPECT(reads_so_far() - before < 15);
 }
 
+TEST(at_most_one_rank_of_each_node_discovers_the_topology) {
+    const long before = reads_so_far();
+    if (before < 0)
+        return skip("the kernel does not count reads");
+    consume(split_by("Core"));
+    int discoverers = reads_so_far() - before >= 15 ? 1 : 0;
+    MPI_Comm node = split_by("Machine");
+    MPI_Allreduce(MPI_IN_PLACE, &discoverers, 1, MPI_INT, MPI_SUM, node);
+    MPI_Comm_free(&node);
+    // This variable asks each rank for a topology of its own.
+    if (std::getenv("HWLOC_THISSYSTEM") != nullptr)
+        EXPECT_EQ(discoverers, size);
+    else
+        EXPECT(discoverers <= 1);
+}
+
 TEST(the_groups_are_the_models) {
     expect_the_models_groups();
 }

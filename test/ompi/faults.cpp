@@ -11,17 +11,23 @@ namespace {
 constexpr int victim = 1;
 
 // Fails each allocation of the victim in turn, until the call needs no more. `call` allocates
-// nothing itself. Returns the number of rounds.
-long survive(const std::function<int(MPI_Comm*)>& call, const ranks& expected) {
+// nothing itself. Of a report's thousands, only the long runs try each. Returns how far it got.
+long survive(const std::function<int(MPI_Comm*)>& call, const ranks& expected,
+             bool is_report = false) {
+    const bool samples = is_report && setting("HWSPLIT_TEST_ALL", 0) == 0;
     long nth = 0;
-    for (int struck = 1; struck != 0; ++nth)
+    for (int struck = 1; struck != 0; nth += samples ? 1 + nth / 20 : 1)
         for (const bool lasting : {true, false}) {
             MPI_Comm result = MPI_COMM_WORLD;
             int code = MPI_SUCCESS;
             const std::function<void()> body = [&] { code = call(&result); };
             struck = with_failing_allocation(rank == victim ? nth : 1 << 30, lasting, body) ? 1 : 0;
             MPI_Bcast(&struck, 1, MPI_INT, victim, MPI_COMM_WORLD);
-            EXPECT_EQ(code, struck != 0 ? MPI_ERR_NO_MEM : MPI_SUCCESS);
+            // A stable sort, as in the report, does without the memory that it cannot get.
+            int victims_code = code;
+            MPI_Bcast(&victims_code, 1, MPI_INT, victim, MPI_COMM_WORLD);
+            const bool coped = is_report && victims_code == MPI_SUCCESS;
+            EXPECT_EQ(code, struck != 0 && !coped ? MPI_ERR_NO_MEM : MPI_SUCCESS);
             EXPECT_EQ(consume(result), struck != 0 ? ranks() : expected);
         }
     return nth;
@@ -142,6 +148,23 @@ TEST(each_allocation_of_a_verbose_split) {
             EXPECT(code == victims_code && result == MPI_COMM_NULL);
         }
     });
+}
+
+TEST(each_allocation_of_a_report) {
+    std::FILE* const nowhere = std::fopen("/dev/null", "w");
+    MPI_Comm led_by_victim = split_by("Machine", rank == victim ? -1 : 0);
+    if (hwsplit_report(MPI_COMM_WORLD, nowhere) == MPI_ERR_UNSUPPORTED_OPERATION)
+        skip("the build has no tool");
+    else
+        for (MPI_Comm comm : {MPI_Comm{MPI_COMM_WORLD}, led_by_victim}) {
+            const auto report = [&](MPI_Comm* result) {
+                *result = MPI_COMM_NULL;
+                return hwsplit_report(comm, nowhere);
+            };
+            EXPECT(survive(report, {}, true) > 20);
+        }
+    MPI_Comm_free(&led_by_victim);
+    std::fclose(nowhere);
 }
 
 TEST(each_allocation_of_a_query) {

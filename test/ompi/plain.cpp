@@ -24,7 +24,7 @@ int split(MPI_Comm parent, const char* resource, MPI_Comm* result) {
     return code;
 }
 
-// The job's first calls, so that they also bind symbols and discover the topology on it.
+// The job's first calls, so that they also bind symbols and need the topology.
 void small_stack() {
     pthread_attr_t small;
     pthread_attr_init(&small);
