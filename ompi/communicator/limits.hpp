@@ -4,7 +4,7 @@
 namespace hwsplit::ompi {
 
 // docs/performance.md has the measurements behind it.
-inline constexpr int gather_limit = 1024;
+inline constexpr int gather_limit = 256;
 
 struct scale_limits {
     // A larger parent's records are reduced, and not gathered. At most `gather_limit`.

@@ -15,6 +15,6 @@ test_bench_bench_SOURCES = \
 
 .PHONY: bench
 bench: all
-	@$(MAKE) --no-print-directory test/bench/bench test/yield.la
+	@$(MAKE) --no-print-directory $(EXTRA_PROGRAMS) test/yield.la
 	@$(MAKE) --no-print-directory test/stage.stamp
 	@$(abs_srcdir)/test/bench/run $(PARTS)
