@@ -2,7 +2,7 @@
 # A Slurm of the test's own. Its daemons end with the VM or the PID namespace: asked to stop, slurmd
 # can wait for ever to report its last job.
 
-# Outside the VM, runs the calling script again in namespaces of its own.
+# Outside the VM, runs the calling script again, with these arguments, in namespaces of its own.
 isolate_for_slurm() {
     for program in munged slurmctld slurmd srun; do
         command -v $program >/dev/null || skip "there is no $program (Debian: slurm-wlm)"
@@ -15,7 +15,7 @@ isolate_for_slurm() {
         # Every new Slurm numbers its jobs alike, and MPICH 5 then gives their shared memory one name.
         # shellcheck disable=SC2016
         HWSPLIT_TEST_ISOLATED=1 exec "${isolate[@]}" \
-            sh -c 'mount -t tmpfs none /dev/shm && TMPDIR=/dev/shm exec "$0"' "$0"
+            sh -c 'mount -t tmpfs none /dev/shm && TMPDIR=/dev/shm exec "$@"' - "$0" "$@"
     fi
     # The scratch directory goes the same way, and is in use until then.
     trap - EXIT
@@ -77,4 +77,24 @@ CONFIGURATION
     done
     timeout 60 sh -c "until sinfo -h -o %D,%t 2>/dev/null | grep -qx $count,idle; do sleep 0.3; done" ||
         die "Slurm did not start: $(cat "$scratch"/*.log)"
+}
+
+# Runs an MPI program's ranks, with a timeout.
+run_with_srun() {
+    local interface=pmi2
+    [[ ${launcher_kind:?} != openmpi ]] || interface=pmix
+    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,tcp OMPI_MCA_btl_tcp_if_include=lo \
+        OMPI_MCA_mpi_yield_when_idle=1 UCX_TLS=self,sm,tcp UCX_NET_DEVICES=lo \
+        MPIR_CVAR_CH4_NETMOD=ucx LD_PRELOAD="${LD_PRELOAD-} ${build_dir:?}/test/.libs/yield.so" \
+        timeout --kill-after=10 180 srun --mpi=$interface "$@" </dev/null
+}
+
+# Some builds of an MPI speak neither interface, and make each rank a job of its own.
+require_mpi_under_srun() {
+    printf '%s\n' '#include <mpi.h>' 'int main(void) {' \
+        'int n; MPI_Init(0, 0); MPI_Comm_size(MPI_COMM_WORLD, &n); MPI_Finalize(); return n != 2; }' \
+        >"$scratch/plain.c"
+    # shellcheck disable=SC2086
+    $MPICC -o "$scratch/plain" "$scratch/plain.c" ${mpi_rpath?}
+    run_with_srun -N 1 -n 2 --overcommit "$scratch/plain" || skip "${base_name:?} does not start under srun"
 }

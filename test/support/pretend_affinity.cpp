@@ -66,3 +66,8 @@ extern "C" [[gnu::visibility("default")]] int sched_getaffinity(pid_t thread, si
     errno = fits ? 0 : EINVAL;
     return fits ? 0 : -1;
 }
+
+// Hydra 5 sets a memory policy too, on NUMA nodes that this kernel may lack.
+extern "C" [[gnu::visibility("default")]] int hwloc_set_membind(void*, const void*, int, int) {
+    return 0;
+}
