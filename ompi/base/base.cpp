@@ -69,8 +69,7 @@ const link_map* mpi_library() {
 }
 
 // Looked up at once, since libhwsplit-mpi may later point the MPI's own name at itself.
-auto* const split_type_at_start =
-    reinterpret_cast<split_type_function*>(find("PMPI_Comm_split_type"));
+[[maybe_unused]] auto* const split_type_at_start = own_split_type();
 
 } // namespace
 
@@ -80,7 +79,9 @@ void* find(const char* name) noexcept {
 }
 
 split_type_function* own_split_type() noexcept {
-    return split_type_at_start;
+    static auto* const function =
+        reinterpret_cast<split_type_function*>(find("PMPI_Comm_split_type"));
+    return function;
 }
 
 bool knows_resource(std::string_view value) noexcept {
