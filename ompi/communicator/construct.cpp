@@ -11,8 +11,7 @@ namespace {
 using id_words = std::array<std::uint64_t, 4>;
 
 id_words words_of(const opal::group_id& id) {
-    const opal::node_id node = id.node.value_or(opal::node_id{});
-    return {node.name, node.boot, id.set, id.instance};
+    return {id.node.name, id.node.boot, id.set, id.instance};
 }
 
 int color_of(const id_words& words, std::uint64_t attempt) {

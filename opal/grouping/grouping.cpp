@@ -39,7 +39,7 @@ std::optional<group_id> grouping::unguided_group(int rank, const split_record& r
     if (depth < record.instances.size() && record.instances[depth] != no_instance)
         return group_id{agreed_.node_of(record.node), 0, record.instances[depth]};
     if ((record.flags & keeps_everyone) != 0)
-        return group_id{std::nullopt, static_cast<std::uint64_t>(rank)};
+        return group_id{any_node, static_cast<std::uint64_t>(rank)};
     return std::nullopt;
 }
 
@@ -76,7 +76,7 @@ std::span<int> grouping::members(int rank, std::span<const split_record> records
 
 std::optional<group_id> network_group(const location& where, resource type) noexcept {
     const auto id = where.instance_of(type);
-    return id ? std::optional(group_id{std::nullopt, 0, *id}) : std::nullopt;
+    return id ? std::optional(group_id{any_node, 0, *id}) : std::nullopt;
 }
 
 } // namespace hwsplit::opal

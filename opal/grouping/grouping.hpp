@@ -5,10 +5,12 @@
 
 namespace hwsplit::opal {
 
+// For a group that may reach across nodes. No name's digest is zero.
+inline constexpr node_id any_node{};
+
 // Equal exactly for the ranks of one group.
 struct group_id {
-    // None if the group may reach across nodes.
-    std::optional<node_id> node;
+    node_id node = any_node;
     std::uint64_t set = 0;
     std::uint64_t instance = 0;
 
