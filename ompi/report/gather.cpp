@@ -4,6 +4,7 @@
 #include "ompi/report/gather.hpp"
 
 #include "ompi/communicator/collect.hpp"
+#include "ompi/communicator/collective_call.hpp"
 #include "opal/binding/node.hpp"
 #include "opal/placement/probe.hpp"
 #include "opal/placement/snapshot.hpp"
@@ -43,14 +44,9 @@ using hardware_digest = std::uint64_t;
 class merger {
 public:
     void add_ranks(const collection& messages) {
-        // As in a split, boot ids tell nodes apart only if every rank has one.
-        bool by_boot = true;
-        for (std::size_t rank = 0; rank < messages.size(); ++rank)
-            by_boot = by_boot && header_in<opal::node_id>(messages.from(rank)).boot != 0;
         std::map<opal::node_id, entry> nodes;
         for (std::size_t rank = 0; rank < messages.size(); ++rank) {
-            auto id = header_in<opal::node_id>(messages.from(rank));
-            id.boot = by_boot ? id.boot : 0;
+            const auto id = header_in<opal::node_id>(messages.from(rank));
             opal::placement own = snapshot_in<opal::node_id>(messages.from(rank));
             const auto [node, added] = nodes.try_emplace(id, job.nodes.size());
             if (added) {
@@ -119,19 +115,21 @@ private:
 } // namespace
 
 opal::placement gather_placement(MPI_Comm comm, const std::function<opal::activity()>& observe) {
-    if (comm == MPI_COMM_NULL)
-        throw mpi_error(MPI_ERR_COMM, "the communicator is MPI_COMM_NULL");
-    int is_inter = 0;
-    check_handled(PMPI_Comm_test_inter(comm, &is_inter));
-    if (is_inter != 0)
-        throw mpi_error(MPI_ERR_COMM, "an inter-communicator is not allowed here; merge it first");
+    const parent_comm parent(comm);
+    parent.require_intra();
+    std::optional<opal::activity> observed;
+    const collective_call call(parent, operation::report, [&](call_input& input) {
+        input.needs_binding = input.needs_network = true;
+        if (observe)
+            observed = observe();
+    });
 
     merger merged;
     const auto round = [&](const auto& write, void (merger::*read)(const collection&)) {
         std::string message;
-        together(comm, [&] { message = write(); });
+        run_and_agree(comm, [&] { message = write(); });
         const collection messages(comm, std::as_bytes(std::span(message)));
-        together(comm, [&] { (merged.*read)(messages); });
+        run_and_agree(comm, [&] { (merged.*read)(messages); });
     };
     const auto is_asked = [&] {
         char asked = 0;
@@ -141,8 +139,8 @@ opal::placement gather_placement(MPI_Comm comm, const std::function<opal::activi
 
     opal::placement own;
     const auto describe_rank = [&] {
-        own = opal::probe_rank(observe ? std::optional(observe()) : std::nullopt);
-        return message_of(opal::this_node(), own);
+        own = opal::probe_rank(std::move(observed));
+        return message_of(call.agreed().node_of(call.where().node()), own);
     };
     round(describe_rank, &merger::add_ranks);
 

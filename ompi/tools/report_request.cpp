@@ -14,6 +14,7 @@ namespace {
 opal::report_options options_of(const report_request& request) {
     opal::report_options options;
     options.every_rank = request.every_rank;
+    options.splits = request.splits;
     if (request.split)
         options.split = opal::parse_resource(*request.split);
     return options;
@@ -42,12 +43,13 @@ report_request read_request(const std::string& text) {
 
 void require_known_names(const report_request& request) {
     options_of(request);
+    opal::allowed_codes(request.allow);
 }
 
 bool write_report(const opal::placement& job, const report_request& request, std::FILE* stream) {
     opal::report_options options = options_of(request);
     options.colour = opal::wants_colour(stream);
-    const opal::analysis judged(job);
+    const opal::analysis judged(job, opal::allowed_codes(request.allow));
     if (request.save)
         opal::replace_file(*request.save, opal::write_snapshot(job));
     if (request.svg)

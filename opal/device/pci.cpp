@@ -6,6 +6,13 @@
 namespace hwsplit::opal {
 namespace {
 
+bool is_network_card(const pci_device& pci) {
+    constexpr unsigned infiniband = 0x0c06;
+    return pci.class_id >> 8 == 0x02 || pci.class_id == infiniband;
+}
+
+} // namespace
+
 bool is_gpu(const pci_device& pci) {
     constexpr unsigned nvidia = 0x10de;
     constexpr unsigned amd = 0x1002;
@@ -18,13 +25,6 @@ bool is_gpu(const pci_device& pci) {
     return display_or_accelerator &&
            (pci.vendor_id == nvidia || pci.vendor_id == amd || pci.vendor_id == intel);
 }
-
-bool is_network_card(const pci_device& pci) {
-    constexpr unsigned infiniband = 0x0c06;
-    return pci.class_id >> 8 == 0x02 || pci.class_id == infiniband;
-}
-
-} // namespace
 
 std::vector<pci_device> pci_devices(hwloc_topology_t source) {
     std::vector<pci_device> devices;

@@ -21,6 +21,9 @@ struct pci_device {
 // In order of address, from a view with `contents::cpus_and_pci`.
 std::vector<pci_device> pci_devices(hwloc_topology_t source);
 
+// A display or accelerator device from NVIDIA, AMD or Intel, but not a management chip.
+bool is_gpu(const pci_device& pci);
+
 // A GPU or a network card.
 struct peripheral {
     bool is_gpu;

@@ -1,121 +1,95 @@
 #include "opal/diagnosis/node_state.hpp"
 
+#include "opal/text/folding.hpp"
+
 #include <algorithm>
+#include <set>
 
 namespace hwsplit::opal {
-namespace {
 
-constexpr auto nobody = static_cast<std::size_t>(-1);
-
-// Gives each thread an instance of its own, by augmenting paths. Where a search fails, the ranks
-// that it reached hold all that they can use, and it is not enough.
-class matching {
-public:
-    matching(std::vector<seats> options, std::size_t instance_count)
-        : options_(std::move(options)), owner_(instance_count, nobody), short_(options_.size()),
-          via_(options_.size()), seen_in_(options_.size()) {}
-
-    bool is_short(std::size_t rank) const { return short_[rank]; }
-
-    void add_thread(std::size_t rank) {
-        seats reached{rank};
-        seen_in_[rank] = ++search_;
-        for (std::size_t next = 0; next < reached.size(); ++next) {
-            const std::size_t asker = reached[next];
-            for (const std::size_t wanted : options_[asker]) {
-                const std::size_t holder = owner_[wanted];
-                if (holder == nobody) {
-                    shift(rank, asker, wanted);
-                    return;
-                }
-                if (!short_[holder] && seen_in_[holder] != search_) {
-                    seen_in_[holder] = search_;
-                    via_[holder] = {asker, wanted};
-                    reached.push_back(holder);
-                }
-            }
+node_state::node_state(const folded_job& job, const node_class& nodes, plan_table& plans)
+    : folded(job), alike(nodes), index(*nodes.index), job_cpus(*nodes.job_cpus), plans_(plans) {
+    cpu_set used;
+    for (std::size_t local = 0; local < alike.ranks.size(); ++local)
+        if (rank(local).binding != nullptr) {
+            known.push_back(local);
+            threads = std::max(threads, rank(local).thread_count);
+            used |= rank(local).reach->cpus;
         }
-        for (const std::size_t each : reached)
-            short_[each] = true;
+    const topology& layout = index.machine.layout;
+    cores_per_rank =
+        std::max(threads, static_cast<int>(touched(layout, core_type(layout), used).size() /
+                                           alike.ranks.size()));
+    if (!index.gpus.empty())
+        find_gpus();
+}
+
+// On a shared node, only the GPUs that some rank can use are known to be the job's.
+void node_state::find_gpus() {
+    std::set<std::size_t> devices;
+    for (const std::size_t local : known) {
+        const gpu_visibility usable =
+            alike.has_whole_node()
+                ? visible_gpus(index.machine.devices, {}, rank(local).context->gpus)
+                : rank(local).gpus;
+        for (const visible_gpu& each : usable.gpus)
+            devices.insert(each.device);
     }
-
-private:
-    // `asker` takes a free instance, and hands the one that was wanted of it back along the path.
-    void shift(std::size_t start, std::size_t asker, std::size_t taken) {
-        owner_[taken] = asker;
-        while (asker != start) {
-            const auto [earlier, wanted] = via_[asker];
-            owner_[wanted] = asker = earlier;
-        }
-    }
-
-    std::vector<seats> options_;
-    seats owner_;
-    std::vector<bool> short_;
-    std::vector<std::pair<std::size_t, std::size_t>> via_;
-    seats seen_in_;
-    std::size_t search_ = 0;
-};
-
-} // namespace
-
-node_state::node_state(const hardware& node_hardware, cpu_set allowed, std::vector<occupant> ranks)
-    : machine(node_hardware), job_cpus(std::move(allowed)), occupants(std::move(ranks)) {
-    job_cpus &= machine.layout.cpus();
-    cores = touched(core_type(), job_cpus);
-    for (occupant& each : occupants) {
-        each.cpus &= job_cpus;
-        used |= each.cpus;
+    job_gpus.assign(devices.begin(), devices.end());
+    for (const std::size_t local : known) {
+        const gpu_visibility& own = rank(local).gpus;
+        const std::size_t count = own.devices().size();
+        if (own.chosen && !own.doubt.empty())
+            gpus_per_rank = std::max(gpus_per_rank, 1);
+        else if (own.chosen && (count < job_gpus.size() || count < index.gpus.size() || count == 1))
+            gpus_per_rank = std::max(gpus_per_rank, static_cast<int>(count));
     }
 }
 
-resource node_state::core_type() const {
-    return machine.layout.instances(resource::core).empty() ? resource::pu : resource::core;
+remoteness node_state::remoteness_to(const footprint& cpus, const device_list& devices) const {
+    remoteness nearest = remoteness::other_package;
+    for (const std::size_t device : devices)
+        nearest = std::min(nearest, remoteness_of(cpus, *index.device_locality[device]));
+    return nearest;
 }
 
-std::vector<const instance*> node_state::touched(resource type, const cpu_set& cpus) const {
-    std::vector<const instance*> found;
-    for (int cpu = cpus.first(); cpu >= 0; cpu = cpus.next(cpu))
-        if (const instance* holder = machine.layout.holding(type, cpu);
-            holder != nullptr && (found.empty() || found.back() != holder))
-            found.push_back(holder);
-    std::sort(found.begin(), found.end());
-    found.erase(std::unique(found.begin(), found.end()), found.end());
-    return found;
+plan_request node_state::request_for(int threads_for_each, int gpus_for_each) const {
+    return {job_cpus.cpus, job_gpus, static_cast<int>(alike.ranks.size()), threads_for_each,
+            gpus_for_each};
 }
 
-int node_state::free_cores_in(const cpu_set& cpus) const {
-    return static_cast<int>(std::count_if(cores.begin(), cores.end(), [&](const instance* core) {
-        return core->cpus.intersects(cpus) && !core->cpus.intersects(used);
-    }));
-}
-
-seats crowded(const node_state& node, resource type, const seats& among) {
-    // Neighbours with one binding, as all of an unbound job are, ask as one.
-    const auto all = node.machine.layout.instances(type);
-    std::vector<seats> options;
-    seats asker_of;
-    for (std::size_t turn = 0; turn < among.size(); ++turn) {
-        const cpu_set& cpus = node.occupants[among[turn]].cpus;
-        if (turn == 0 || cpus != node.occupants[among[turn - 1]].cpus) {
-            seats& usable = options.emplace_back();
-            for (const instance* each : node.touched(type, cpus))
-                usable.push_back(static_cast<std::size_t>(each - all.data()));
-        }
-        asker_of.push_back(options.size() - 1);
+const indexed_plan& node_state::plan_for(int threads_for_each, int gpus_for_each) const {
+    const auto [found, added] = plans_.try_emplace(
+        {&job_cpus, job_gpus, alike.ranks.size(), threads_for_each, gpus_for_each});
+    indexed_plan& result = found->second;
+    if (added) {
+        result = {plan_node(index.machine, request_for(threads_for_each, gpus_for_each)), {}};
+        for (const planned_rank& each : result.ranks)
+            result.bindings.push_back(&index.footprints.of(each.cpus));
     }
-
-    matching threads(std::move(options), all.size());
-    for (std::size_t turn = 0; turn < among.size(); ++turn)
-        for (int left = node.occupants[among[turn]].threads;
-             left > 0 && !threads.is_short(asker_of[turn]); --left)
-            threads.add_thread(asker_of[turn]);
-
-    seats result;
-    for (std::size_t turn = 0; turn < among.size(); ++turn)
-        if (threads.is_short(asker_of[turn]))
-            result.push_back(among[turn]);
     return result;
+}
+
+std::string node_state::subject(const local_ranks& some) const {
+    std::vector<int> ranks;
+    ranks.reserve(some.size());
+    for (const std::size_t local : some)
+        ranks.push_back(folded.ranks_on(alike.nodes.front())[local]);
+    std::string words = ranks_in_words(ranks, std::string::npos);
+    if (words.size() > 40)
+        return counted(ranks.size(), "rank");
+    words.front() = 'R';
+    return words;
+}
+
+std::string node_state::numa_nodes_of(const footprint& cpus) const {
+    std::vector<int> numbers;
+    numbers.reserve(cpus.numa_nodes.size());
+    for (const std::size_t position : cpus.numa_nodes)
+        numbers.push_back(index.numa_number(position));
+    std::ranges::sort(numbers);
+    return numbers.empty() ? "CPUs " + abridged(cpus.cpus.list(), 30)
+                           : numa_nodes_in_words(numbers);
 }
 
 } // namespace hwsplit::opal

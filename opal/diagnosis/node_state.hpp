@@ -1,43 +1,62 @@
-// One node's ranks on its hardware, as the rules and the maps see them.
+// One node's ranks on its hardware, as the rules see them.
 #pragma once
 
-#include "opal/placement/placement.hpp"
-
-#include <span>
+#include "opal/placement/node_classes.hpp"
+#include "opal/plan/plan.hpp"
 
 namespace hwsplit::opal {
 
-// Positions in a node's list of occupants.
-using seats = std::vector<std::size_t>;
+using local_ranks = std::vector<std::size_t>;
 
-struct occupant {
-    // The binding within the job's CPUs. Empty if it is unknown.
-    cpu_set cpus;
+struct indexed_plan : plan {
+    // For each planned rank.
+    std::vector<const footprint*> bindings;
+};
+
+// Many classes of node ask the planner the same.
+using plan_table =
+    std::map<std::tuple<const footprint*, device_list, std::size_t, int, int>, indexed_plan>;
+
+// Of a class whose hardware is known.
+class node_state {
+public:
+    node_state(const folded_job& job, const node_class& nodes, plan_table& plans);
+
+    const rank_profile& rank(std::size_t local) const { return *alike.ranks[local]; }
+    // Whether it can run on every core of the job's.
+    bool is_unbound(std::size_t local) const {
+        return rank(local).reach->cores.size() >= job_cpus.cores.size();
+    }
+    // The nearest of some GPUs or network cards.
+    remoteness remoteness_to(const footprint& cpus, const device_list& devices) const;
+
+    // For this node's ranks, CPUs and GPUs.
+    plan_request request_for(int threads, int gpus_for_each) const;
+    const indexed_plan& plan_for(int threads, int gpus_for_each) const;
+
+    // "Rank 3" and "Ranks 0-3", as the class's first node has them.
+    std::string subject(const local_ranks& some) const;
+    // "NUMA node 3" and "NUMA nodes 0-1".
+    std::string numa_nodes_of(const footprint& cpus) const;
+
+    const folded_job& folded;
+    const node_class& alike;
+    machine_index& index;
+    const footprint& job_cpus;
+    // The ranks whose placement is known.
+    local_ranks known;
+    // The most that a rank has.
     int threads = 1;
-    // OpenMP will pin its threads, from the start of the binding.
-    bool pinned = false;
+    // The cores that the bindings touch, shared out among the ranks; or the threads, if more.
+    int cores_per_rank = 1;
+    device_list job_gpus;
+    // Zero unless the ranks have been given GPUs of their own.
+    int gpus_per_rank = 0;
+
+private:
+    void find_gpus();
+
+    plan_table& plans_;
 };
-
-struct node_state {
-    node_state(const hardware& node_hardware, cpu_set allowed, std::vector<occupant> ranks);
-
-    // Cores, or CPUs where the topology has no cores.
-    resource core_type() const;
-    // The instances of a type that have some of these CPUs, in order.
-    std::vector<const instance*> touched(resource type, const cpu_set& cpus) const;
-    int free_cores_in(const cpu_set& cpus) const;
-
-    const hardware& machine;
-    // The CPUs that any rank's cgroup allows.
-    cpu_set job_cpus;
-    std::vector<occupant> occupants;
-    // The cores that have one of the job's CPUs.
-    std::vector<const instance*> cores;
-    // All CPUs of all bindings.
-    cpu_set used;
-};
-
-// The ranks of which some set has fewer instances of `type` between them than threads.
-seats crowded(const node_state& node, resource type, const seats& among);
 
 } // namespace hwsplit::opal

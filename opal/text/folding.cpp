@@ -88,6 +88,36 @@ std::string ranks_in_words(std::span<const int> ranks, std::size_t width) {
     return (ranks.size() == 1 ? "rank " : "ranks ") + abridged(fold_numbers(ranks), width);
 }
 
+std::string numa_nodes_in_words(std::span<const int> numbers) {
+    return (numbers.size() == 1 ? "NUMA node " : "NUMA nodes ") +
+           abridged(fold_numbers(numbers), 30);
+}
+
+std::string bytes_in_words(std::uint64_t bytes) {
+    const double mebibytes = static_cast<double>(bytes) / (1 << 20);
+    return mebibytes < 1024 ? fmt::format("{:.0f} MiB", mebibytes)
+                            : fmt::format("{:.1f} GiB", mebibytes / 1024);
+}
+
+std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
+    std::vector<std::string> lines;
+    while (text.size() > width) {
+        const std::size_t space = text.substr(0, width + 1).rfind(' ');
+        const std::size_t comma = text.substr(0, width).rfind(',');
+        const bool at_space =
+            space != std::string_view::npos && space > 0 &&
+            (space > width / 2 || comma == std::string_view::npos || comma < space);
+        const std::size_t end = at_space                          ? space
+                                : comma != std::string_view::npos ? comma + 1
+                                                                  : width;
+        lines.emplace_back(text.substr(0, end));
+        text.remove_prefix(end + (at_space ? 1 : 0));
+    }
+    if (!text.empty())
+        lines.emplace_back(text);
+    return lines;
+}
+
 std::string counted(std::size_t count, std::string_view noun) {
     return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
