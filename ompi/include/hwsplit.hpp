@@ -99,7 +99,10 @@ inline std::map<resource, bool> hw_resource_info() {
     detail::info answer;
     detail::check(hwsplit_get_hw_resource_info(&answer.handle));
     std::map<resource, bool> inside;
-    for (std::size_t type = 0; type < detail::uris.size(); ++type)
+    int keys = 0;
+    MPI_Info_get_nkeys(answer.handle, &keys);
+    for (std::size_t type = 0; type < detail::uris.size() && static_cast<int>(inside.size()) < keys;
+         ++type)
         if (const auto value = answer.is_true(detail::uris[type]))
             inside.emplace_hint(inside.end(), static_cast<resource>(type), *value);
     return inside;

@@ -131,7 +131,7 @@ struct info {
 // A member that is reached through a temporary's -> is an lvalue, and would convert to its handle.
 template <class Owner>
 struct temporary : Owner {
-    temporary(Owner&& owner) noexcept : Owner(std::move(owner)) {}
+    temporary(Owner&& moved) noexcept : Owner(std::move(moved)) {}
     operator typename Owner::handle_type() const& = delete;
 };
 
