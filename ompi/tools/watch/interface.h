@@ -24,6 +24,8 @@ struct ended_thread {
     double started;
     double ended;
     double cpu_time;
+    // The CPU time of the main thread meanwhile, which tells whether that only waited.
+    double main_thread_time;
     // Negative if the kernel does not count it.
     double wait_time;
     long voluntary_switches;

@@ -58,9 +58,11 @@ static void* sample(void* unused) {
         const long now = resident_pages();
         const bool has_settled = now <= before + before / 20;
         before = now;
-        // Reading the file walks the page tables, so this thread's time is rationed.
-        const bool is_affordable = seconds_on(CLOCK_THREAD_CPUTIME_ID) < 0.01 + elapsed * 0.003;
-        if (!has_settled || now < sampled + sampled / 4 || !is_affordable)
+        // Reading the file walks the page tables, so this thread's time is rationed. Doublings
+        // are few, and together cost no more than two readings of the largest size.
+        const bool is_affordable =
+            now >= 2 * sampled || seconds_on(CLOCK_THREAD_CPUTIME_ID) < 0.01 + elapsed * 0.003;
+        if (!has_settled || now < sampled + sampled / 16 || !is_affordable)
             continue;
         char* text = contents_of("/proc/self/numa_maps");
         if (text == NULL)

@@ -31,10 +31,12 @@ struct thread_start {
     int (*c11_routine)(void*);
     void* argument;
     double started;
+    double main_thread_time;
 };
 
 static pthread_key_t start_key;
 static bool has_key;
+static clockid_t main_thread_clock;
 static __typeof__(&pthread_create) next_create;
 
 // The second number in the file, in nanoseconds.
@@ -59,6 +61,7 @@ static bool add_to_predecessor(const struct ended_thread* thread) {
             continue;
         sum->ended = thread->ended;
         sum->cpu_time += thread->cpu_time;
+        sum->main_thread_time += thread->main_thread_time;
         sum->wait_time =
             sum->wait_time < 0 || thread->wait_time < 0 ? -1 : sum->wait_time + thread->wait_time;
         sum->voluntary_switches += thread->voluntary_switches;
@@ -81,10 +84,11 @@ static void append(const struct ended_thread* thread) {
 }
 
 // A key's destructor, which runs whether the thread returns, exits or is cancelled.
-static void record_this_thread(void* start) {
-    struct ended_thread thread = {.started = ((struct thread_start*)start)->started,
+static void record_this_thread(void* given) {
+    const struct thread_start start = *(struct thread_start*)given;
+    struct ended_thread thread = {.started = start.started,
                                   .cpu_time = seconds_on(CLOCK_THREAD_CPUTIME_ID)};
-    free(start);
+    free(given);
     struct rusage usage;
     if (thread.cpu_time < least_cpu_time || getrusage(RUSAGE_THREAD, &usage) != 0 ||
         sched_getaffinity(0, sizeof thread.cpus, (cpu_set_t*)thread.cpus) != 0)
@@ -93,6 +97,7 @@ static void record_this_thread(void* start) {
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     prctl(PR_GET_NAME, thread.name);
     thread.ended = seconds_on(CLOCK_BOOTTIME);
+    thread.main_thread_time = seconds_on(main_thread_clock) - start.main_thread_time;
     thread.voluntary_switches = usage.ru_nvcsw;
     thread.involuntary_switches = usage.ru_nivcsw;
     // Reading the file would cost a brief thread more than 1% of its time.
@@ -112,11 +117,14 @@ static void record_this_thread(void* start) {
 // Another thread may have been changing the records.
 static void forget_threads_of_parent(void) {
     pthread_mutex_init(&records_lock, NULL);
+    pthread_getcpuclockid(pthread_self(), &main_thread_clock);
     records = NULL;
     record_count = record_room = 0;
 }
 
+// Only the main thread can start the first other one.
 static void prepare(void) {
+    pthread_getcpuclockid(pthread_self(), &main_thread_clock);
     next_create = NEXT(pthread_create);
     has_key = pthread_key_create(&start_key, record_this_thread) == 0;
     pthread_atfork(NULL, NULL, forget_threads_of_parent);
@@ -138,6 +146,7 @@ static int create(pthread_t* thread, const pthread_attr_t* attributes, struct th
         return EAGAIN;
     *copy = start;
     copy->started = seconds_on(CLOCK_BOOTTIME);
+    copy->main_thread_time = seconds_on(main_thread_clock);
     const int error = next_create(thread, attributes, run_thread, copy);
     if (error != 0)
         free(copy);
