@@ -1,5 +1,6 @@
 #include "opal/cart/summary.hpp"
 
+#include "opal/launcher/launcher.hpp"
 #include "opal/text/folding.hpp"
 #include "opal/text/format.hpp"
 #include "opal/text/text.hpp"
@@ -66,12 +67,14 @@ std::vector<std::string> summary_of(const numbering& grid) {
 
 std::string grid_as_text(const numbering& grid, const std::optional<std::string>& hostfile) {
     std::string text = fmt::format("{}\n", fmt::join(summary_of(grid), "\n"));
-    if (hostfile)
-        text += fmt::format("Launch in this order with\n"
-                            "  Slurm     SLURM_HOSTFILE={0} srun -n {1} --distribution=arbitrary\n"
-                            "  Open MPI  mpirun -n {1} --hostfile {0} --map-by seq\n"
-                            "  MPICH     mpiexec -n {1} -f {0}\n",
-                            shell_word(*hostfile), grid.node_of_rank.size());
+    if (!hostfile)
+        return text;
+    text += "Launch in this order with\n";
+    for (const launcher* each : known_launchers())
+        if (const std::string command = each->hostfile_command(
+                shell_word(*hostfile), std::to_string(grid.node_of_rank.size()));
+            !command.empty())
+            text += fmt::format("  {:<9} {}\n", each->name(), command);
     return text;
 }
 
