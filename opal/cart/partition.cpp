@@ -161,7 +161,8 @@ partition divide_in_order(const region& cells, std::span<const int> sizes, std::
     for (const int part : order)
         totals.push_back(totals.back() + sizes[static_cast<std::size_t>(part)]);
     partition result{{}, std::move(order), {}};
-    search(work, cap).run(cells, part_range(totals), result);
+    // A box costs more to cut in many dimensions.
+    search(work * 4 / std::max(4, cells.shape().ndims), cap).run(cells, part_range(totals), result);
     return result;
 }
 

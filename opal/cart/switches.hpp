@@ -6,8 +6,7 @@
 
 namespace hwsplit::opal::cart {
 
-// Exchanges pieces between nodes of equal size, which leaves the traffic between nodes as it is.
-// `network` goes from the top down.
+// Rearranges `nodes`, without adding to the traffic between them. `network` goes from the top down.
 void follow_network(const grid& shape, std::span<const int> node_sizes,
                     std::span<const level> network, partition& nodes);
 

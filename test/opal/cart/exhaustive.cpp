@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdio>
 
 using namespace test;
 
@@ -75,14 +74,11 @@ std::vector<numbers> sizes_for(int cells) {
 
 } // namespace
 
-TEST(small_grids_are_as_near_to_the_best_as_the_manual_says) {
+TEST(small_grids_have_the_least_possible_traffic) {
     const std::vector<numbers> grids{
         {3, 2}, {4, 2}, {3, 3}, {5, 2},    {4, 3},    {6, 2},    {7, 2},    {5, 3},
         {4, 4}, {8, 2}, {6, 3}, {2, 2, 2}, {3, 2, 2}, {4, 2, 2}, {3, 3, 2}, {2, 2, 2, 2}};
     int cases = 0;
-    int best = 0;
-    double sum = 0;
-    double worst = 0;
     for (const numbers& dims : grids)
         for (const bool periodic : {false, true}) {
             const cart::grid_request request = request_for(dims, periodic);
@@ -92,17 +88,9 @@ TEST(small_grids_are_as_near_to_the_best_as_the_manual_says) {
                 const double ours = count_traffic(mapping.shape, owners_of(mapping)).total;
                 const double least = search.least_total(numbers(sizes.rbegin(), sizes.rend()),
                                                         static_cast<int>(ours) + 1);
-                EXPECT(least <= ours);
+                EXPECT_EQ(ours, least);
                 ++cases;
-                best += least == ours ? 1 : 0;
-                sum += ours / least - 1;
-                worst = std::max(worst, ours / least - 1);
             }
         }
-    std::printf("%d of %d small grids are the best possible; %.2f%% above it on average, "
-                "and %.1f%% at worst\n",
-                best, cases, 100 * sum / cases, 100 * worst);
-    std::fflush(stdout);
-    EXPECT(cases == 258 && best >= 256);
-    EXPECT(worst <= 0.072);
+    EXPECT_EQ(cases, 258);
 }

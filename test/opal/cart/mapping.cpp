@@ -202,6 +202,15 @@ TEST(switches_and_racks_get_blocks_of_nodes_whatever_their_order) {
     EXPECT_EQ(total_between(mapping.shape, nodes, racks), 2 * 64);
 }
 
+// Of the equally good divisions among 6 nodes, only some can be parted by one flat cut.
+TEST(nodes_take_the_shapes_that_suit_the_switches_if_that_costs_nothing) {
+    const cart::grid_request request = request_for({6, 2}, false);
+    const cart::level switches = round_robin(6, 2);
+    const cart::node_mapping mapping = map_nodes(request, numbers(6, 2), {switches});
+    EXPECT_EQ(total_between(mapping.shape, owners_of(mapping), switches), 2 * 2);
+    EXPECT_EQ(mapping.nodes.between.total, map_nodes(request, numbers(6, 2)).nodes.between.total);
+}
+
 TEST(ragged_nodes_under_switches_come_near_to_switches_mapped_alone) {
     const cart::grid_request request = request_for({31, 30, 28}, true);
     const cart::level switches = round_robin(465, 15);
