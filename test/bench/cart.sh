@@ -16,8 +16,8 @@ hosts() {
         echo "No halo exchange with more ranks than cores: $base_name spins while it waits"
         return
     fi
-    echo "Halo exchange in 3-D, on 8 hosts of 8 ranks"
-    launch --hosts 8 8 "$build_dir/test/bench/cart_bench" 21 || (($? == 77))
+    echo "Halo exchange in 3-D, on 8 hosts of 12 ranks"
+    launch --hosts 8 12 "$build_dir/test/bench/cart_bench" 21 || (($? == 77))
 }
 
 # simulate DIMS MESH HOSTFILE
