@@ -29,6 +29,8 @@ public:
         std::stable_sort(ways.begin(), ways.end(), [](const slicing& first, const slicing& second) {
             return first.estimate < second.estimate;
         });
+        if (thorough && is_box_ && parts.count() > few_parts && box_.ndims() <= 4)
+            add_two_lattices();
         add_exact_lattice();
     }
 
@@ -153,6 +155,38 @@ private:
             if (box_.ndims() > 2)
                 vary(2, 0, 0);
         }
+    }
+
+    // Ragged parts weigh some 6% more than ideal ones.
+    double likely_weight(int axis, const part_range& side) const {
+        const outline slice = box_.slice(axis, 1.0 * side.cells() / parts_.cells());
+        const double ragged = 1.06 * slice.ideal_lattice(side.count()).weight;
+        return side.are_equal() ? std::min(ragged, slice.exact_lattice(side.size_of(0)).weight)
+                                : ragged;
+    }
+
+    // The flat cut near an end that leaves most to exact lattices: 148 rows are 20 in fives and 128
+    // in eights. No estimate sees that, so it goes first.
+    void add_two_lattices() {
+        slicing best{{}, 2, false, 0, HUGE_VAL};
+        for (int axis = 0; axis < box_.ndims(); ++axis) {
+            const auto planes = static_cast<int>(std::lround(box_.planes(axis)));
+            const int plane = parts_.cells() / planes;
+            for (int peeled = 1; peeled <= std::min(planes / 2, 32); ++peeled)
+                for (const int before : {peeled, planes - peeled}) {
+                    const int count = parts_.nearest(before * plane);
+                    if (parts_.cells_of_first(count) != before * plane ||
+                        (before > peeled && parts_.are_equal()))
+                        continue;
+                    const auto [first, rest] = parts_.divided_at(count);
+                    const double weight =
+                        box_.cuts(axis, 2) + likely_weight(axis, first) + likely_weight(axis, rest);
+                    if (weight < best.estimate)
+                        best = {starting_with(axis), 2, false, count, weight};
+                }
+        }
+        if (best.estimate < 1.05 * ways[0].estimate)
+            ways.insert(ways.begin(), best);
     }
 
     // Its weight is no estimate, so it goes ahead of slicings that promise a little less.

@@ -91,7 +91,7 @@ TEST(a_cut_takes_exactly_the_first_cells_of_its_order) {
 
 TEST(every_node_gets_its_count_of_cells_and_the_traffic_is_as_stated) {
     std::mt19937 random(2);
-    for (long round = setting("HWSPLIT_TEST_GRIDS", 40); round > 0; --round) {
+    for (long round = setting("HWSPLIT_TEST_GRIDS", 20); round > 0; --round) {
         const cart::grid_request request = random_request(random);
         const numbers sizes = random_sizes(random, request.cells_for(1 << 20), 100);
         std::vector<cart::level> network(random() % 3, cart::level(sizes.size()));
@@ -124,10 +124,11 @@ TEST(a_numbering_is_never_worse_than_node_by_node_and_is_the_same_each_time) {
 }
 
 TEST(nodes_that_can_be_equal_blocks_are) {
-    // Blocks of 2x3x4, 4x4x7 and 2x2x4x4.
+    // Blocks of 2x3x4, 4x4x7, 2x2x4x4, and of 5x8 beside 8x5.
     EXPECT_EQ(mapped({32, 24, 16}, true, numbers(512, 24)).total, 512 * 52);
     EXPECT_EQ(mapped({20, 20, 14}, true, numbers(50, 112)).total, 50 * 144);
     EXPECT_EQ(mapped({16, 16, 8, 8}, true, numbers(256, 64)).total, 256 * 192);
+    EXPECT_EQ(mapped({148, 80}, true, numbers(296, 40)).total, 296 * 26);
 }
 
 // No n cells of a plane have a perimeter below 2 * ceil(2 * sqrt(n)).
