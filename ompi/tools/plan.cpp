@@ -39,7 +39,7 @@ opal::offered_node own_node() {
 
 int run_plan(int argc, char** argv) {
     std::optional<int> ranks;
-    std::optional<std::string> topology, snapshot, launcher_name;
+    std::optional<std::string> topology, snapshot, launcher_name, svg;
     bool json = false;
     command_line line("hwsplit plan", "Gives each rank of a node its CPUs and GPUs, and prints the "
                                       "launcher options that do so.");
@@ -49,6 +49,7 @@ int run_plan(int argc, char** argv) {
     line.add_text("--launcher", "NAME", launcher_name,
                   "Print only the options for open-mpi, hydra, slurm or pals");
     line.add_flag("--json", json, "Print JSON in place of text");
+    line.add_output_file("--svg", svg, "Draw the plan");
     line.require("--per-node");
     line.exclude("--topology", "--replay");
     line.exclude("--launcher", "--json");
@@ -62,6 +63,8 @@ int run_plan(int argc, char** argv) {
                           {}};
     shown.request = opal::request_of(shown.node, chosen, ranks.value_or(1));
     shown.planned = opal::plan_node(shown.node.parts, shown.request);
+    if (svg)
+        opal::replace_file(*svg, opal::render_plan_svg(shown));
     opal::print(stdout, starter != nullptr ? shown.options_for(*starter) + "\n"
                         : json             ? opal::render_plan_json(shown)
                                            : opal::render_plan_text(shown));

@@ -61,8 +61,8 @@ public:
     virtual std::string unbound_options(const node_bindings& /*wanted*/) const { return {}; }
     // The one option that keeps it from binding, to follow "launch with ".
     virtual const char* unbinding_advice() const { return "no binding"; }
-    // The options that ask for more of a node than the job has, if it gives out parts of nodes.
-    virtual std::optional<std::string> larger_job_options(int /*ranks*/, int /*threads*/) const {
+    // The options that ask for a core for each thread, wherever those lie, if it gives out cores.
+    virtual std::optional<std::string> options_for_cores(int /*ranks*/, int /*threads*/) const {
         return std::nullopt;
     }
     // What the user must change beside the options, as sentences that each end in a space.

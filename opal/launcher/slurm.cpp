@@ -116,7 +116,7 @@ public:
 
     const char* unbinding_advice() const override { return "--cpu-bind=none"; }
 
-    std::optional<std::string> larger_job_options(int ranks, int threads) const override {
+    std::optional<std::string> options_for_cores(int ranks, int threads) const override {
         return cores_for_each_rank(ranks, threads, true);
     }
 

@@ -10,9 +10,6 @@
 namespace hwsplit::opal {
 namespace {
 
-// Masks grow with the square of a node's CPUs, and Linux limits an argument to 128 KiB.
-constexpr std::size_t option_length_limit = 16000;
-
 cpu_set on_node(const hardware& node, cpu_set cpus) {
     return cpus &= node.layout.cpus();
 }
@@ -154,7 +151,7 @@ std::string launch_options(const launcher& starter, const hardware& node,
     const node_bindings wanted = bindings_of(node, request, planned, conditions);
     if (wanted.on_every_node && !wanted.chooses_gpus)
         if (auto options = starter.binding_options(wanted);
-            options && options->size() <= option_length_limit)
+            options && options->size() <= conditions.length_limit)
             return std::move(*options);
     const std::string unbound = starter.unbound_options(wanted);
     return unbound + (unbound.empty() ? "" : " ") +

@@ -6,6 +6,11 @@
 
 namespace hwsplit::opal {
 
+// Masks grow with the square of a node's CPUs. Linux limits an argument to 128 KiB, and a reader
+// has less patience.
+inline constexpr std::size_t script_length_limit = 16000;
+inline constexpr std::size_t reader_length_limit = 400;
+
 // What the options depend on, beside the plan.
 struct launch_conditions {
     // Those that the launcher and `hwsplit bind` find. The request may have fewer.
@@ -14,6 +19,8 @@ struct launch_conditions {
     bool nodes_alike = true;
     // The launcher's recorded variables, if a job has run.
     std::map<std::string, std::string> variables;
+    // Longer options give way to `hwsplit bind`.
+    std::size_t length_limit = script_length_limit;
 };
 
 node_bindings bindings_of(const hardware& node, const plan_request& request, const plan& planned,

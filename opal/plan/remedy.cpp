@@ -37,7 +37,20 @@ std::optional<std::string> larger_job_for(const hardware& node, const plan_reque
     const auto cores = std::ssize(usable_cores(node.layout, node.layout.cpus()));
     if (threads > cores / request.ranks)
         return std::nullopt;
-    return starter.larger_job_options(request.ranks, threads);
+    return starter.options_for_cores(request.ranks, threads);
+}
+
+// The ranks lack CPUs, and would fill at most half of any NUMA node if they had them.
+bool is_small_and_cramped(const hardware& node, const plan_request& request, const plan& planned,
+                          const observed_launch& observed) {
+    const std::vector<usable_core> cores = usable_cores(node.layout, request.cpus);
+    return observed.nodes_alike &&
+           std::ranges::any_of(
+               observed.bindings,
+               [&](const cpu_set& cpus) { return cpus.size() < planned.threads; }) &&
+           std::ranges::all_of(by_numa_node(cores), [&](const core_list& members) {
+               return 2 * request.ranks * planned.threads <= std::ssize(members);
+           });
 }
 
 } // namespace
@@ -65,11 +78,15 @@ std::string remedy_for(const hardware& node, const plan_request& request,
             return text + ", bound as they are now.";
         text += ". ";
     }
-    const launch_conditions conditions{request.cpus, observed.nodes_alike, observed.variables};
+    const launch_conditions conditions{request.cpus, observed.nodes_alike, observed.variables,
+                                       reader_length_limit};
     const std::string options = launch_options(starter, node, request, planned, conditions);
-    if (planned.fits && options.find("mask") != options.npos && !planned.shares_cores)
-        text += fmt::format("Give each rank {}. ",
-                            counted(static_cast<std::size_t>(planned.threads), "core"));
+    if (const auto simple = starter.options_for_cores(request.ranks, planned.threads);
+        simple && *simple != options && planned.fits && planned.gpus_per_rank == 0 &&
+        is_small_and_cramped(node, request, planned, observed))
+        text += fmt::format("Give each rank {}. For so small a job, {} is enough; what follows "
+                            "also spreads the ranks. ",
+                            counted(static_cast<std::size_t>(planned.threads), "core"), *simple);
     if (planned.gpus_per_rank > 0)
         text += "Stop choosing each rank's GPU, and let hwsplit do it. ";
     if (!observed.nodes_alike)

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 
 namespace hwsplit::opal {
 namespace {
@@ -21,11 +22,30 @@ offered_node node_in(const hwloc_view& view, std::string name) {
     return node;
 }
 
+// hwloc reads every PCI device's configuration space, which takes most of bind's time (make bench
+// PARTS=plan). These two files are cached, and rule GPUs out on most nodes that have none.
+bool may_have_gpus() {
+    if (topology_is_described())
+        return true;
+    std::error_code failure;
+    for (const auto& device :
+         std::filesystem::directory_iterator("/sys/bus/pci/devices", failure)) {
+        const auto number = [&](const char* file, int shift = 0) {
+            unsigned value = 0;
+            std::ifstream(device.path() / file) >> std::hex >> value;
+            return static_cast<std::uint16_t>(value >> shift);
+        };
+        if (is_gpu({{}, number("class", 8), number("vendor"), 0, {}}))
+            return true;
+    }
+    return false;
+}
+
 } // namespace
 
 offered_node this_offered_node(bool with_gpus) {
     // The launcher's copy of the topology saves a discovery, but has no PCI devices.
-    if (!with_gpus)
+    if (!with_gpus || !may_have_gpus())
         return {
             this_node_name(), hardware{this_machine().layout, {}}, this_machine().allowed(), {}};
     offered_node node = node_in(hwloc_view::discover(contents::cpus_and_pci), this_node_name());

@@ -1,5 +1,7 @@
 #include "opal/render/render_plan.hpp"
 
+#include "opal/diagnosis/planned.hpp"
+#include "opal/render/render.hpp"
 #include "opal/text/format.hpp"
 #include "opal/text/json.hpp"
 #include "opal/text/text.hpp"
@@ -15,6 +17,10 @@ std::vector<std::string> addresses_of(const node_plan& shown, const planned_rank
     for (const std::size_t gpu : rank.gpus)
         addresses.push_back(shown.node.parts.devices[gpu].address);
     return addresses;
+}
+
+placement placement_of(const node_plan& shown) {
+    return opal::placement_of(shown.node.parts, shown.request, shown.planned, shown.node.name);
 }
 
 std::string rank_list(const node_plan& shown) {
@@ -51,11 +57,11 @@ std::string render_plan_text(const node_plan& shown) {
                            : shortfall_sentence(shown) + "\n";
     if (shown.planned.shares_cores)
         text += "The threads outnumber the cores, so some cores run several.\n";
-    text += "\n" + rank_list(shown) + "\n";
+    text += render_map(analysis(placement_of(shown))) + "\n" + rank_list(shown) + "\n";
     for (const launcher* each : known_launchers())
         text += fmt::format("{}{}:\n  {} {} ./app\n", each->title(),
                             each->is_tried() ? "" : " (from its documentation, and untried)",
-                            each->command(), shown.options_for(*each));
+                            each->command(), shown.options_for(*each, reader_length_limit));
     return text;
 }
 
@@ -80,6 +86,10 @@ std::string render_plan_json(const node_plan& shown) {
                               {"untried", untried}})
                .text() +
            "\n";
+}
+
+std::string render_plan_svg(const node_plan& shown) {
+    return render_svg(analysis(placement_of(shown)));
 }
 
 } // namespace hwsplit::opal

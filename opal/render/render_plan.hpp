@@ -11,8 +11,10 @@ struct node_plan {
     plan_request request;
     plan planned;
 
-    std::string options_for(const launcher& starter) const {
-        return launch_options(starter, node.parts, request, planned, {node.cpus, true, {}});
+    std::string options_for(const launcher& starter,
+                            std::size_t length_limit = script_length_limit) const {
+        return launch_options(starter, node.parts, request, planned,
+                              {node.cpus, true, {}, length_limit});
     }
 };
 
