@@ -64,7 +64,8 @@ EXTRA_DIST += test/conditions/remedies.sh test/conditions/slurm.sh
 test_scripts += \
     test/conditions/bind.test \
     test/conditions/remedies.test \
-    test/conditions/slurm.test
+    test/conditions/slurm.test \
+    test/conditions/slurm_remedies.test
 
 if HAVE_CHECK
 test_opal_units_SOURCES += test/opal/launcher.cpp

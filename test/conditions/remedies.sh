@@ -11,10 +11,20 @@ export HWSPLIT_TEST_CROWDED=1 LD_LIBRARY_PATH=$build_dir/test/stage$libdir
 export PATH=$build_dir/test/stage$bindir:$PATH
 unset "${!OMP_@}" "${!CUDA_@}"
 
-# pretend_machine NAME: launchers and ranks now see, and bind to, 2 packages of 2 NUMA nodes with 2
-# cores of 2 CPUs, as in the VM. NUMA node n has CPUs 4n to 4n+3, unless they are interleaved.
-pretend_machine() {
+# pretend_topology XML: launchers and ranks now see that machine, and bind to its CPUs.
+pretend_topology() {
     [[ -z $instrument_flags ]] || skip "the build is instrumented, and allows no other preload"
+    unset HWLOC_XMLFILE HWLOC_THISSYSTEM LD_PRELOAD
+    HWSPLIT_TEST_BINDINGS=$(mktemp -d -p "$scratch")
+    hwloc-calc --input "$1" --physical-output --intersect pu all | tr , '\n' >"$HWSPLIT_TEST_BINDINGS/0"
+    export HWSPLIT_TEST_BINDINGS HWLOC_XMLFILE=$1 HWLOC_THISSYSTEM=1
+    export LD_PRELOAD=$build_dir/test/.libs/pretend_affinity.so
+    echo "machine: ${1##*/}"
+}
+
+# pretend_machine NAME: with 2 packages of 2 NUMA nodes, each with 2 cores of 2 CPUs, as in the VM.
+# NUMA node n has CPUs 4n to 4n+3, unless they are interleaved.
+pretend_machine() {
     local shape='pack:2 l3:2 [numa] core:2 pu:2' options=() xml=$scratch/$1.xml
     case $1 in
     no-l3) shape='pack:2 numa:2 core:2 pu:2' ;;
@@ -35,11 +45,7 @@ pretend_machine() {
             print " pci_type=\"0302 [10de:20b0] [0000:0000] 00\"/>"; pending = 0 }' "$xml" >"$xml.new"
         mv "$xml.new" "$xml"
     fi
-    export HWSPLIT_TEST_BINDINGS=$scratch/bindings-$1
-    mkdir -p "$HWSPLIT_TEST_BINDINGS"
-    seq "$([[ $1 == reserved ]] && echo 2 || echo 0)" 15 >"$HWSPLIT_TEST_BINDINGS/0"
-    export HWLOC_XMLFILE=$xml HWLOC_THISSYSTEM=1 LD_PRELOAD=$build_dir/test/.libs/pretend_affinity.so
-    echo "machine: $1"
+    pretend_topology "$xml"
 }
 
 # misplace LISTS PROGRAM...: the nth rank of a node runs on the nth list of CPUs, with GPU 0 if
@@ -55,7 +61,12 @@ SCRIPT
 # record FILE PROGRAM...: adds a line of the node, the local rank, the CPUs and the GPUs.
 cat >"$scratch/record" <<'SCRIPT'
 #!/usr/bin/env bash
-cpus=$(taskset -pc $$)
+# taskset cannot show more CPUs than this kernel could have.
+if [[ -f $HWSPLIT_TEST_BINDINGS/$$ ]]; then
+    cpus=$(paste -sd, "$HWSPLIT_TEST_BINDINGS/$$")
+else
+    cpus=$(taskset -pc $$)
+fi
 echo "$HOSTNAME ${OMPI_COMM_WORLD_LOCAL_RANK:-${MPI_LOCALRANKID:-$SLURM_LOCALID}}" \
     "${cpus##* } $CUDA_VISIBLE_DEVICES" >>"$1"
 exec "${@:2}"
@@ -96,7 +107,7 @@ cure() {
         "$scratch/misplace" "${*:4}" hwsplit --json --threads "$threads" >"$scratch/report" ||
         die "the wrong launch failed: $(<"$scratch/report")"
     remedy=$(grep '^{' "$scratch/report" | jq -r --arg code "$1" \
-        'first(.findings[] | select(.code == $code and .severity == "warning")).remedy')
+        'first(.findings[] | select(.code == $code and .level == "warning")).remedy')
     echo "  $remedy"
     [[ $remedy == *"Launch with "* ]] || die "no remedy for $1: $(<"$scratch/report")"
     if [[ $remedy =~ so\ use\ ([0-9]+)\ ranks?\ of\ ([0-9]+) ]]; then
@@ -119,14 +130,14 @@ cure_every_finding() {
     cure unbalanced 4 1 8-9 10-11 12-13 14-15
 }
 
-# follow_plans LAUNCHER RANKS:THREADS...: `hwsplit plan --launcher` gives the plan.
+# follow_plans LAUNCHER GPUS RANKS:THREADS...: `hwsplit plan --launcher` gives the plan, if it fits.
 follow_plans() {
     local counts options
-    for counts in "${@:2}"; do
-        options=$(hwsplit plan --per-node "${counts%:*}" --threads "${counts#*:}" --launcher "$1")
+    for counts in "${@:3}"; do
+        options=$(hwsplit plan --per-node "${counts%:*}" --threads "${counts#*:}" --gpus "$2" \
+            --launcher "$1") || { (($? == 1)) && continue; }
         echo "$counts: $options"
-        gives_plan "${counts%:*}" "${counts#*:}" "$([[ $options == *"--gpus 1"* ]] && echo 1 || echo 0)" \
-            "$options" true
+        gives_plan "${counts%:*}" "${counts#*:}" "$2" "$options" true
     done
 }
 
