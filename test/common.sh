@@ -67,12 +67,3 @@ refuses() {
 blocks() {
     awk -v fence='```'"$1" '/^```/ { inside = $0 == fence; next } inside' "${@:2}"
 }
-
-# follow_recipes LAUNCHER TOOL COMMAND...: the manual's three recipes give what it says they do.
-follow_recipes() {
-    local groups=('Core +8' 'NUMANode +4' 'Package +2') words line=0
-    while read -r -a words; do
-        says "^  ${groups[line++]} groups of 1\\s*$" "${@:3}" "${words[@]:1:${#words[@]}-2}" "$2" --check --splits </dev/null
-    done < <(blocks "sh $1" "$source_dir/docs/launchers.md")
-    ((line == 3)) || die "the manual has $line recipes for $1"
-}
