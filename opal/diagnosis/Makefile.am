@@ -83,7 +83,11 @@ libhwsplit_la_SOURCES += ompi/report/without_tool.cpp
 endif
 
 EXTRA_DIST += \
-    test/opal/report/version-1.json test/opal/report/version-1.txt
+    test/opal/report/version-1.json test/opal/report/version-1.txt \
+    test/opal/report/version-2.json test/opal/report/version-2.txt \
+    test/installed/report.c
+
+test_scripts += test/installed/report.test
 
 if HAVE_CHECK
 if WITH_TOOL
@@ -95,6 +99,12 @@ test_opal_report_units_LDADD = opal/libreport.la $(test_opal_units_LDADD)
 test_opal_report_units_LDFLAGS = $(program_flags)
 test_opal_report_units_SOURCES = \
     test/opal/main.cpp \
+    test/opal/report/findings.cpp \
+    test/opal/report/gpus.cpp \
+    test/opal/report/guides.cpp \
     test/opal/report/jobs.hpp \
-    test/opal/report/snapshot.cpp
+    test/opal/report/memory.cpp \
+    test/opal/report/rendering.cpp \
+    test/opal/report/snapshot.cpp \
+    test/opal/report/threads.cpp
 endif

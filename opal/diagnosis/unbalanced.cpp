@@ -63,9 +63,9 @@ public:
 
 private:
     // For rounding.
-    static constexpr double margin = 1e-6;
+    static constexpr double margin = 1.0 / (1 << 20);
 
-    // Threads count in each domain by the share of their cores that it has.
+    // Threads count in each domain by the share of their cores that it has, up to one a core.
     std::vector<double> threads_in(const demand& all) const {
         std::vector<double> load(layout_.instances(type_).size());
         const auto cores = layout_.instances(core_type(layout_));
@@ -73,7 +73,10 @@ private:
             for (const std::size_t core : where->cores)
                 if (const instance* domain = layout_.holding(type_, cores[core].cpus.first()))
                     load[static_cast<std::size_t>(domain - layout_.instances(type_).data())] +=
-                        threads / static_cast<double>(where->cores.size());
+                        std::min(threads / static_cast<double>(where->cores.size()), 1.0);
+        // So that the order of the sum decides no tie.
+        for (double& each : load)
+            each = std::round(each / margin) * margin;
         return load;
     }
 
@@ -85,7 +88,12 @@ private:
     double planned_fill(int threads) const {
         if (planned_fill_)
             return *planned_fill_;
-        const indexed_plan& best = node_.plan_for(threads, node_.gpus_per_rank);
+        // Ranks that are each given all GPUs belong beside those too.
+        const gpu_visibility& own = node_.rank(node_.known.front()).gpus;
+        const int gpus = node_.gpus_per_rank == 0 && own.chosen
+                             ? static_cast<int>(own.devices().size())
+                             : node_.gpus_per_rank;
+        const indexed_plan& best = node_.plan_for(threads, gpus);
         demand planned;
         for (const footprint* binding : best.bindings)
             planned[binding] += threads;

@@ -120,10 +120,15 @@ activity read_activity(bool goes_on) {
     return observed;
 }
 
-// A main thread may compute alone, and then only wait for its workers. So it did, if its CPU time
-// fits outside their lives, and it neither held them up nor had to queue like them.
+// A main thread may compute alone, and then only wait for its workers. Unless that was measured, it
+// shows in CPU time that fits outside their lives, and in workers that were hardly held up.
 bool only_waited(const thread_record& main, std::span<const thread_record* const> others,
                  double now) {
+    if (std::ranges::all_of(others,
+                            [](const auto* each) { return each->main_thread_time.has_value(); }))
+        return !main.ready && std::ranges::all_of(others, [](const auto* each) {
+            return each->main_thread_time < each->cpu_time / 10;
+        });
     double first = now;
     double last = 0;
     double lives = 0;
@@ -134,12 +139,8 @@ bool only_waited(const thread_record& main, std::span<const thread_record* const
         lives += each->ended.value_or(now) - each->started;
         cpu_time += each->cpu_time;
     }
-    const double held_up = (lives - cpu_time) / static_cast<double>(others.size());
     return !main.ready && main.cpu_time <= now - main.started - (last - first) &&
-           (cpu_time > 0.85 * lives || (main.wait_time && *main.wait_time < held_up / 4 &&
-                                        std::ranges::all_of(others, [](const auto* each) {
-                                            return each->ended.has_value();
-                                        })));
+           cpu_time > 0.85 * lives;
 }
 
 } // namespace

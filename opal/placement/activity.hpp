@@ -26,6 +26,8 @@ struct thread_record {
     std::optional<double> ended;
     // It is running, or waits in OpenMP's pool for the next parallel region.
     bool ready = false;
+    // The CPU time that the main thread used during this one's life, if that was measured.
+    std::optional<double> main_thread_time = std::nullopt;
 };
 
 // For each NUMA node, by the kernel's number, the bytes of a process's own memory.

@@ -98,25 +98,28 @@ node_class folded_job::describe_node(entry node, int hardware_class) {
     node_class own{{}, hardware_class, profiles_.index_of(node), nullptr, {}};
     cpu_set job_cpus;
     entry last_added = unknown;
+    int cgroups = 0;
     for (const int rank : ranks_on(node)) {
         own.ranks.push_back(&profiles_.of(rank));
         const placed_rank& placed = job_.rank(rank);
         const entry cpus = placed.allowed != unknown ? placed.allowed : placed.binding;
-        if (cpus != unknown && std::exchange(last_added, cpus) != cpus)
+        if (cpus != unknown && std::exchange(last_added, cpus) != cpus) {
             job_cpus |= job_.cpu_sets[cpus];
+            ++cgroups;
+        }
     }
     if (own.index == nullptr)
         return own;
     own.job_cpus = &own.index->footprints.of(job_cpus);
-    if (gpus_may_be_renumbered(own))
+    if (gpus_may_be_renumbered(own, cgroups > 1))
         for (std::size_t local = 0; local < own.ranks.size(); ++local)
             own.ranks[local] = &profiles_.of(ranks_on(node)[local], true);
     return own;
 }
 
-// A cgroup can hold a job that shares its node, and each of Slurm's tasks, to some of the GPUs,
+// A cgroup can hold a job that shares its node, or each of its ranks, to some of the GPUs,
 // which then count from 0. Without a record of the cgroup, such indexes may mean any GPUs.
-bool folded_job::gpus_may_be_renumbered(const node_class& node) const {
+bool folded_job::gpus_may_be_renumbered(const node_class& node, bool several_cgroups) const {
     std::set<std::size_t> used;
     std::set<std::vector<std::size_t>> choices;
     for (const rank_profile* rank : node.ranks) {
@@ -130,8 +133,8 @@ bool folded_job::gpus_may_be_renumbered(const node_class& node) const {
     const std::vector<std::size_t>& all = node.index->gpus;
     const bool from_0 = !used.empty() && used.size() < all.size() &&
                         std::equal(used.begin(), used.end(), all.begin());
-    return from_0 && (!node.has_whole_node() ||
-                      (job_.started_by == &slurm_launcher() && choices.size() == 1));
+    const bool by_task = several_cgroups || job_.started_by == &slurm_launcher();
+    return from_0 && (!node.has_whole_node() || (by_task && choices.size() == 1));
 }
 
 } // namespace hwsplit::opal

@@ -45,7 +45,7 @@ public:
 
 private:
     node_class describe_node(entry node, int hardware_class);
-    bool gpus_may_be_renumbered(const node_class& node) const;
+    bool gpus_may_be_renumbered(const node_class& node, bool several_cgroups) const;
 
     const placement& job_;
     profile_table profiles_;

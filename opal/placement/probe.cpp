@@ -60,12 +60,14 @@ memory_policy this_memory_policy() {
 }
 
 std::vector<memory_node> memory_nodes_in(hwloc_topology_t source) {
+    // A described topology need not say how much memory there is.
+    const bool has_sizes = hwloc_get_root_obj(source)->total_memory > 0;
     std::vector<memory_node> nodes;
     for (hwloc_obj_t node = nullptr;
          (node = hwloc_get_next_obj_by_type(source, HWLOC_OBJ_NUMANODE, node)) != nullptr;)
         if (node->os_index < cpu_limit && hwloc_bitmap_iszero(node->cpuset) == 0)
             nodes.push_back({static_cast<int>(node->os_index), cpu_set(node->cpuset),
-                             node->attr->numanode.local_memory > 0});
+                             node->attr->numanode.local_memory > 0 || !has_sizes});
     std::ranges::sort(nodes, {}, &memory_node::number);
     return nodes;
 }

@@ -163,10 +163,11 @@ private:
         observed.time = source["time"].real();
         observed.may_start_threads = source["may_start_threads"].boolean();
         source["threads"].each([&](const field& each) {
-            const std::vector<field> parts = tuple_in(each, 9);
+            const std::vector<field> parts = tuple_in(each, 10);
             observed.threads.push_back({parts[0].text(), read_cpus(parts[1]), parts[2].real(),
                                         if_known(parts[3]), parts[4].whole(), parts[5].whole(),
-                                        parts[6].real(), if_known(parts[7]), parts[8].boolean()});
+                                        parts[6].real(), if_known(parts[7]), parts[8].boolean(),
+                                        if_known(parts[9])});
         });
         source["threads"].require(!observed.threads.empty(), "a list with the main thread");
         source["memory"].each([&](const field& each) {

@@ -77,7 +77,8 @@ json_text json_of(const activity& observed) {
                                       each.involuntary_switches,
                                       each.started,
                                       each.ended,
-                                      each.ready};
+                                      each.ready,
+                                      each.main_thread_time};
     };
     const auto memory = [](const auto& each) {
         return std::vector<json_text>{each.first, each.second};

@@ -18,7 +18,7 @@ void draw_finding(canvas& picture, const analysis& judged, const finding& found)
             picture.paragraph(x, title_of(found) + ": " + concerned_in_words(judged, found.ranks),
                               found.is_warning() ? "title bad" : "title");
             picture.paragraph(x, found.message);
-            for (const std::string& line : remedy_lines(found, canvas::columns_from(x)))
+            for (const std::string& line : remedy_lines(judged, found, canvas::columns_from(x)))
                 picture.line(x, line, "good");
         });
 }

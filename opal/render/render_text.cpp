@@ -14,7 +14,7 @@ void write_finding(page& out, const analysis& judged, const finding& found) {
     out.paragraph(found.message, 2);
     // Spaces after a break within a word would split that word.
     bool in_word = false;
-    for (const std::string& line : remedy_lines(found, page_width - 2)) {
+    for (const std::string& line : remedy_lines(judged, found, page_width - 2)) {
         out.line((in_word ? "" : "  ") + line);
         in_word = line.ends_with('\\') && !line.ends_with(" \\");
     }

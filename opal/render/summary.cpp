@@ -131,8 +131,12 @@ std::string concerned_in_words(const folded_job& folded, const std::vector<int>&
     return fmt::format("{}", fmt::join(parts, "; "));
 }
 
-std::vector<std::string> remedy_lines(const finding& found, std::size_t width) {
+std::vector<std::string> remedy_lines(const analysis& judged, const finding& found,
+                                      std::size_t width) {
     const std::size_t launch = found.remedy.rfind("Launch with ");
+    const auto first = std::ranges::find(judged.findings(), found.remedy, &finding::remedy);
+    if (launch != std::string::npos && &*first != &found)
+        return {fmt::format("The remedy for {} cures this too.", name_of(first->identity.code))};
     std::vector<std::string> lines =
         wrapped(std::string_view(found.remedy).substr(0, launch), width);
     std::string_view options =

@@ -22,6 +22,8 @@ std::string title_of(const finding& found);
 std::string concerned_in_words(const folded_job& folded, const std::vector<int>& ranks);
 
 // Broken with backslashes within a launcher's options, so that a shell takes them when pasted.
-std::vector<std::string> remedy_lines(const finding& found, std::size_t width);
+// Options that an earlier finding has are not repeated.
+std::vector<std::string> remedy_lines(const analysis& judged, const finding& found,
+                                      std::size_t width);
 
 } // namespace hwsplit::opal

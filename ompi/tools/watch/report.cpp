@@ -71,6 +71,7 @@ opal::thread_record record_of(const ended_thread& thread) {
     record.involuntary_switches = thread.involuntary_switches;
     record.started = thread.started;
     record.ended = thread.ended;
+    record.main_thread_time = thread.main_thread_time;
     return record;
 }
 

@@ -57,3 +57,23 @@ TEST(a_damaged_snapshot_names_the_field) {
              {"\"Machine\"", "\"Mach\\u001b\"", "\"Mach\\x1b\" is not a resource"}})
         EXPECT_SAYS(complaint(replaced(saved, part, with)), cause);
 }
+
+TEST(a_launcher_that_this_release_does_not_know_is_other) {
+    const std::string saved = replaced(write_snapshot(sample), "\"other\"", "\"some-day\"");
+    EXPECT(read_snapshot(saved).started_by == &other_launcher());
+}
+
+TEST(what_version_2_adds_survives_a_snapshot) {
+    job full = sample;
+    full.context.gpus = {lists{"0000:41:00.0"}, {{"gpu-1f", "0000:41:00.0"}}};
+    full.context.memory = {memory_mode::interleave, {1, 3}, {1, 2, 3}};
+    const thread_record ended{"w", cpu_set::from_list("8"), 1.5, 0.25, 3, 4, 10.0, 12.0, false};
+    full.on("c", {"8"}).ranks.back().activity =
+        full.add(activity{{ended}, {{2, 4096}}, 13.0, true});
+    const placement read = read_snapshot(write_snapshot(full));
+    EXPECT(read.contexts[read.ranks.back().context] == full.context);
+    EXPECT_EQ(read.machines[0].memory_nodes.size(), 4U);
+    EXPECT_SAYS(write_snapshot(read),
+                R"({"time":13.0,"may_start_threads":true,"threads":)"
+                R"([["w","8",1.5,0.25,3,4,10.0,12.0,false,null]],"memory":[[2,4096]]})");
+}
