@@ -23,11 +23,6 @@ void run_and_agree(MPI_Comm comm, Step step) {
     agree(comm, failure_of(step));
 }
 
-template <class Step>
-void together(MPI_Comm comm, Step step) {
-    run_and_agree(comm, step);
-}
-
 // Every rank's bytes, as rank 0 holds them.
 class collection {
 public:
