@@ -20,7 +20,8 @@ std::string letters_of(std::string_view name) {
 const opal::launcher& parse_launcher(const std::string& name) {
     std::string known;
     for (const opal::launcher* each : opal::known_launchers()) {
-        if (letters_of(name) == letters_of(each->name()))
+        if (letters_of(name) == letters_of(each->name()) ||
+            letters_of(name) == letters_of(each->alias()))
             return *each;
         known.append(known.empty() ? "" : ", ").append(each->name());
     }

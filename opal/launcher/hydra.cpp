@@ -11,6 +11,7 @@ class hydra final : public launcher {
 public:
     const char* name() const override { return "hydra"; }
     const char* title() const override { return "Hydra (MPICH)"; }
+    const char* alias() const override { return "mpich"; }
     bool started_this_process() const override { return !environment("MPI_LOCALNRANKS").empty(); }
 
     // Hydra 5 sets the first, and Hydra 4 the second.

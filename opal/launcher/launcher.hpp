@@ -22,6 +22,8 @@ public:
     virtual const char* name() const { return "other"; }
     // As its users know it.
     virtual const char* title() const { return name(); }
+    // Another name that users may give it.
+    virtual const char* alias() const { return name(); }
     virtual bool started_this_process() const { return false; }
 
     // What it tells this process, and so only for this_launcher().

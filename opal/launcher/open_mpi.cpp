@@ -10,6 +10,7 @@ class open_mpi final : public launcher {
 public:
     const char* name() const override { return "open-mpi"; }
     const char* title() const override { return "Open MPI"; }
+    const char* alias() const override { return "ompi"; }
 
     bool started_this_process() const override {
         return !environment("OMPI_COMM_WORLD_LOCAL_RANK").empty();

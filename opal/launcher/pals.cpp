@@ -9,6 +9,7 @@ class pals final : public launcher {
 public:
     const char* name() const override { return "pals"; }
     const char* title() const override { return "Cray PALS"; }
+    const char* alias() const override { return "cray-pals"; }
     bool started_this_process() const override { return !environment("PALS_RANKID").empty(); }
     const char* rank_variable() const override { return "PALS_RANKID"; }
 

@@ -3,6 +3,8 @@
 #include "opal/launcher/slurm_job.hpp"
 #include "opal/system/environment.hpp"
 
+#include <algorithm>
+
 namespace hwsplit::opal {
 namespace {
 
@@ -56,6 +58,7 @@ class slurm final : public launcher {
 public:
     const char* name() const override { return "slurm"; }
     const char* title() const override { return "Slurm"; }
+    const char* alias() const override { return "srun"; }
     bool started_this_process() const override { return !environment("SLURM_STEP_ID").empty(); }
     std::string_view node_name() const override { return environment("SLURMD_NODENAME"); }
 
@@ -95,7 +98,8 @@ public:
     }
 
     std::vector<const char*> recorded_variables() const override {
-        return {"SLURM_THREADS_PER_CORE", "SLURM_JOB_CPUS_PER_NODE"};
+        return {"SLURM_THREADS_PER_CORE", "SLURM_JOB_CPUS_PER_NODE", "SLURM_CPUS_ON_NODE",
+                "SLURM_CPUS_PER_TASK"};
     }
 
     const char* command() const override { return "srun"; }
@@ -105,6 +109,10 @@ public:
             return cores_for_each_rank(wanted.ranks(), *cores, wanted.cpus > wanted.cores);
         if (!wanted.cpu_numbers_last)
             return std::nullopt;
+        if (std::ranges::all_of(wanted.bindings,
+                                [](const cpu_set& cpus) { return cpus.size() == 1; }))
+            return whole_job_options(wanted) + "--cpu-bind=map_cpu:" +
+                   wanted.joined(',', [](const cpu_set& cpus) { return cpus.list(); });
         return whole_job_options(wanted) +
                "--cpu-bind=mask_cpu:" + wanted.joined(',', hexadecimal_mask);
     }
@@ -121,14 +129,22 @@ public:
     }
 
     std::string preconditions(const node_bindings& wanted) const override {
-        std::string text;
-        // Without task/cgroup, only this shows that the job has part of a node. It may count cores.
-        const auto held = slurm_count_for_node(recorded(wanted, "SLURM_JOB_CPUS_PER_NODE"), 0);
-        if (held && *held < wanted.cpus && *held != wanted.cores)
-            text += "The job holds only part of the node: ask for all of it. ";
-        if (wanted.chooses_gpus || !wanted.on_every_node ||
-            !cores_of_ranks_that_fill_the_job(wanted))
-            text += "Drop srun's exclusive and cpus-per-task options, which confine the step. ";
+        // Slurm's counts may be of cores.
+        const auto is_part = [&](const char* variable) {
+            const std::optional<int> count = slurm_count_for_node(recorded(wanted, variable), 0);
+            return count && *count < wanted.cpus && *count != wanted.cores;
+        };
+        // Without task/cgroup, only this shows that the job has part of a node.
+        const bool job_is_part = is_part("SLURM_JOB_CPUS_PER_NODE");
+        std::string text =
+            job_is_part ? "The job holds only part of the node: ask for all of it. " : "";
+        if (!wanted.chooses_gpus && wanted.on_every_node &&
+            cores_of_ranks_that_fill_the_job(wanted))
+            return text;
+        if (!recorded(wanted, "SLURM_CPUS_PER_TASK").empty())
+            return text + "Drop srun's --cpus-per-task (-c), which confines the step. ";
+        if (!job_is_part && is_part("SLURM_CPUS_ON_NODE"))
+            return "Drop srun's --exclusive or --exact, which confines the step. ";
         return text;
     }
 

@@ -80,5 +80,6 @@ test_opal_plan_units_SOURCES = \
     test/opal/main.cpp \
     test/opal/plan/launch.cpp \
     test/opal/plan/nodes.hpp \
-    test/opal/plan/planner.cpp
+    test/opal/plan/planner.cpp \
+    test/opal/plan/verdict.cpp
 endif

@@ -9,7 +9,7 @@ namespace hwsplit::opal {
 // Masks grow with the square of a node's CPUs. Linux limits an argument to 128 KiB, and a reader
 // has less patience.
 inline constexpr std::size_t script_length_limit = 16000;
-inline constexpr std::size_t reader_length_limit = 400;
+inline constexpr std::size_t reader_length_limit = 200;
 
 // What the options depend on, beside the plan.
 struct launch_conditions {

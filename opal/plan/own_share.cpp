@@ -120,6 +120,8 @@ own_share find_own_share(const plan_choices& chosen) {
         gpus_may_differ_by_rank(starter, visible, chosen, request) &&
         (request.gpus.size() > 1 || !all_fit_beside_any_gpu(node.parts, request)))
         request.gpus_per_rank = 0;
+    if (request.gpus.empty() && request.gpus_per_rank > 0)
+        throw std::runtime_error("--gpus asks for a GPU, but the job has none on this node");
     plan planned = plan_node(node.parts, request);
     if (!planned.fits)
         throw std::runtime_error("the job's " + shortfall_of(node.parts, request, planned) +

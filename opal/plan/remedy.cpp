@@ -2,7 +2,6 @@
 
 #include "opal/plan/cores.hpp"
 #include "opal/plan/launch.hpp"
-#include "opal/text/folding.hpp"
 #include "opal/text/format.hpp"
 
 #include <algorithm>
@@ -13,6 +12,12 @@ namespace {
 // In any order of ranks. Where each thread has a core, one CPU of it is as good as all.
 bool has_cpus_of(const topology& layout, const plan& planned,
                  const std::vector<cpu_set>& bindings) {
+    // Such bindings overlap, and the many wide ones of an unbound job are slow to compare.
+    std::int64_t bound_cpus = 0;
+    for (const cpu_set& binding : bindings)
+        bound_cpus += binding.size();
+    if (bound_cpus > layout.cpus().size())
+        return false;
     const auto text_of = [&](const cpu_set& cpus) {
         cpu_set wide = cpus;
         for (int cpu = cpus.first(); cpu >= 0 && !planned.shares_cores; cpu = cpus.next(cpu))
@@ -66,6 +71,12 @@ std::string remedy_for(const hardware& node, const plan_request& request,
     if (in_use && !lacks_cpus)
         return {};
 
+    // A small job need not spread, and a count of cores is plainer than masks.
+    if (planned.fits && planned.gpus_per_rank == 0 &&
+        is_small_and_cramped(node, request, planned, observed))
+        if (const auto options = starter.options_for_cores(request.ranks, planned.threads))
+            return "Launch with " + *options;
+
     std::string text;
     if (!planned.fits) {
         text = "The job's " + shortfall_of(node, request, planned);
@@ -81,12 +92,6 @@ std::string remedy_for(const hardware& node, const plan_request& request,
     const launch_conditions conditions{request.cpus, observed.nodes_alike, observed.variables,
                                        reader_length_limit};
     const std::string options = launch_options(starter, node, request, planned, conditions);
-    if (const auto simple = starter.options_for_cores(request.ranks, planned.threads);
-        simple && *simple != options && planned.fits && planned.gpus_per_rank == 0 &&
-        is_small_and_cramped(node, request, planned, observed))
-        text += fmt::format("Give each rank {}. For so small a job, {} is enough; what follows "
-                            "also spreads the ranks. ",
-                            counted(static_cast<std::size_t>(planned.threads), "core"), *simple);
     if (planned.gpus_per_rank > 0)
         text += "Stop choosing each rank's GPU, and let hwsplit do it. ";
     if (!observed.nodes_alike)

@@ -47,6 +47,9 @@ std::string rank_list(const node_plan& shown) {
 std::string shortfall_sentence(const node_plan& shown) {
     if (shown.planned.fits)
         return {};
+    if (shown.request.gpus.empty() && shown.request.gpus_per_rank > 0)
+        return "The node has no GPU, so the plan is for " + counts_of(shown.planned) +
+               " without one.";
     return "The node's " + shortfall_of(shown.node.parts, shown.request, shown.planned) +
            ", so the plan is for fewer: " + counts_of(shown.planned) + ".";
 }

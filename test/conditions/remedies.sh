@@ -48,13 +48,13 @@ pretend_machine() {
     pretend_topology "$xml"
 }
 
-# misplace LISTS PROGRAM...: the nth rank of a node runs on the nth list of CPUs, with GPU 0 if
-# HWSPLIT_TEST_ONE_GPU is set.
+# misplace LISTS PROGRAM...: the nth rank of a node runs on the nth list of CPUs, with GPU n if
+# HWSPLIT_TEST_GPU_BY_RANK is set.
 cat >"$scratch/misplace" <<'SCRIPT'
 #!/usr/bin/env bash
 read -r -a lists <<<"$1"
-[[ -z $HWSPLIT_TEST_ONE_GPU ]] || export CUDA_DEVICE_ORDER=PCI_BUS_ID CUDA_VISIBLE_DEVICES=0
 index=${OMPI_COMM_WORLD_LOCAL_RANK:-${MPI_LOCALRANKID:-$SLURM_LOCALID}}
+[[ -z $HWSPLIT_TEST_GPU_BY_RANK ]] || export CUDA_DEVICE_ORDER=PCI_BUS_ID CUDA_VISIBLE_DEVICES=$index
 [[ $1 == as-is ]] || set -- "$1" taskset -c "${lists[index % ${#lists[@]}]}" "${@:2}"
 exec "${@:2}"
 SCRIPT
@@ -103,7 +103,7 @@ cure() {
     local ranks=$2 threads=$3 remedy gpus=0
     echo "$*"
     # shellcheck disable=SC2086
-    start "$ranks" ${wrongly:-${unbound//R/$ranks}} env "HWSPLIT_TEST_ONE_GPU=${one_gpu-}" \
+    start "$ranks" ${wrongly:-${unbound//R/$ranks}} env "HWSPLIT_TEST_GPU_BY_RANK=${gpu_by_rank-}" \
         "$scratch/misplace" "${*:4}" hwsplit --json --threads "$threads" >"$scratch/report" ||
         die "the wrong launch failed: $(<"$scratch/report")"
     remedy=$(grep '^{' "$scratch/report" | jq -r --arg code "$1" \
@@ -114,7 +114,7 @@ cure() {
         ((ranks * threads > 16)) || die "the remedy asks for fewer, though the node holds them"
         ranks=${BASH_REMATCH[1]} threads=${BASH_REMATCH[2]}
     fi
-    [[ -z ${one_gpu-} ]] || gpus=1
+    [[ -z ${gpu_by_rank-} ]] || gpus=1
     gives_plan "$ranks" "$threads" $gpus "${remedy##*Launch with }" hwsplit --check --threads "$threads"
 }
 

@@ -89,16 +89,27 @@ TEST(a_remedy_is_never_what_is_in_use) {
               "Launch with --map-by ppr:1:socket:PE=1 --bind-to core");
 }
 
-TEST(a_small_job_is_told_the_count_of_cores_too) {
+TEST(a_small_job_is_told_only_the_count_of_cores) {
     const hardware node = synthetic_node("pack:1 numa:4 core:16 pu:2");
     EXPECT_SAYS(remedy_for(node, request_for(node, 2, 2), launch_of(slurm_launcher(), {"0", "2"})),
-                "--threads-per-core=1 --cpus-per-task=2 ");
+                "Launch with --ntasks-per-node=2 --threads-per-core=1 --cpus-per-task=2 ");
 }
 
 TEST(a_remedy_with_too_many_masks_to_read_is_a_bind_line) {
     const hardware node = synthetic_node("pack:2 numa:4 core:16 pu:2");
     EXPECT_SAYS(remedy_for(node, request_for(node, 96, 1), launch_of(slurm_launcher(), {"0"})),
                 "--ntasks-per-node=96 --threads-per-core=1 --mincpus=128 --cpu-bind=none hwsplit");
+}
+
+TEST(a_remedy_names_the_option_that_confines_a_step) {
+    const hardware node = synthetic_node(eight_cores);
+    observed_launch observed = launch_of(slurm_launcher(), {"0", "1"});
+    const auto remedy = [&] { return remedy_for(node, request_for(node, 2, 1), observed); };
+    EXPECT(remedy().starts_with("Launch with"));
+    observed.variables["SLURM_CPUS_ON_NODE"] = "2";
+    EXPECT_SAYS(remedy(), "Drop srun's --exclusive");
+    observed.variables["SLURM_CPUS_PER_TASK"] = "1";
+    EXPECT_SAYS(remedy(), "Drop srun's --cpus-per-task");
 }
 
 TEST(a_remedy_sets_no_count_for_nodes_that_differ) {
