@@ -38,6 +38,12 @@ int open_mpi_release() noexcept {
 #endif
 }
 
+// Whether `comm` may have no handler, where that would make a difference.
+bool handler_may_be_unset(MPI_Comm comm) noexcept {
+    return open_mpi_release() == 0 && comm != MPI_COMM_WORLD && errors_are_fatal(comm) &&
+           world_is_active() && !errors_are_fatal(MPI_COMM_WORLD);
+}
+
 const link_map* holder_of(const void* address) {
     Dl_info ignored{};
     link_map* holder = nullptr;
@@ -130,9 +136,8 @@ bool errors_are_fatal(MPI_Comm comm) noexcept {
     return fatal;
 }
 
-bool handler_may_be_unset(MPI_Comm comm) noexcept {
-    return open_mpi_release() == 0 && comm != MPI_COMM_WORLD && errors_are_fatal(comm) &&
-           world_is_active() && !errors_are_fatal(MPI_COMM_WORLD);
+bool comm_create_passes_handler_on() noexcept {
+    return open_mpi_release() != 0;
 }
 
 // MPICH leaves it unset. Setting MPI_ERRORS_ARE_FATAL would cut the child off from a handler that

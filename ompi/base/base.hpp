@@ -31,11 +31,10 @@ bool world_is_active() noexcept;
 bool errors_are_fatal(MPI_Comm comm) noexcept;
 
 // On MPICH, a communicator whose handler was never set says that its errors are fatal, but uses
-// MPI_COMM_WORLD's handler. This tells whether `comm` may be one for which that makes a difference.
-bool handler_may_be_unset(MPI_Comm comm) noexcept;
+// MPI_COMM_WORLD's handler. Only MPI_Comm_split passes a handler on there, set or unset.
+bool comm_create_passes_handler_on() noexcept;
 
-// Whether a child from MPI_Comm_create, MPI_Intercomm_create or MPI_Intercomm_merge would otherwise
-// treat errors differently from `parent`.
+// Whether a child from another constructor would otherwise treat errors differently from `parent`.
 bool must_set_handler_of_child(MPI_Comm parent) noexcept;
 
 // Calls the handler that an error in one of the MPI's own functions would.

@@ -54,8 +54,6 @@ void collective_call::locate(bool may_discover) {
     own_.flags |= input_.flags;
     if (input_.hints)
         own_.flags |= opal::has_hints;
-    if (base::handler_may_be_unset(parent_.intra()))
-        own_.flags |= opal::needs_comm_split;
 }
 
 void collective_call::agree() {
@@ -112,10 +110,10 @@ owned_comm collective_call::construct() const {
     const opal::grouping rules = groups();
     if (const auto type = rules.level(); type && opal::is_network(*type))
         return split_by_id(parent_.intra(), opal::network_group(where_, *type), own_.key);
-    if (records().empty() || agreed_.any_has(opal::needs_comm_split))
+    if (records().empty())
         return split_by_id(parent_.intra(), rules.group_of(parent_.rank(), own_), own_.key);
     return create_from_ranks(parent_.intra(),
-                             rules.members(parent_.rank(), records(), exchange_.room()));
+                             rules.members(parent_.rank(), records(), exchange_.room()), own_.key);
 }
 
 owned_comm collective_call::split() const {

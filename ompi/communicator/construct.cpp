@@ -32,7 +32,9 @@ bool all_have(MPI_Comm comm, const id_words& words) {
 
 } // namespace
 
-owned_comm create_from_ranks(MPI_Comm comm, std::span<const int> members) {
+owned_comm create_from_ranks(MPI_Comm comm, std::span<const int> members, int key) {
+    if (!base::comm_create_passes_handler_on())
+        return split_by_color(comm, members.empty() ? MPI_UNDEFINED : members.front(), key);
     owned_group all;
     owned_group chosen;
     owned_comm child;
@@ -40,7 +42,6 @@ owned_comm create_from_ranks(MPI_Comm comm, std::span<const int> members) {
     check(
         MPI_Group_incl(all.get(), static_cast<int>(members.size()), members.data(), chosen.out()));
     child.make([&](MPI_Comm* made) { check_handled(MPI_Comm_create(comm, chosen.get(), made)); });
-    inherit_handler(comm, child);
     return child;
 }
 

@@ -8,8 +8,9 @@
 
 namespace hwsplit::ompi {
 
-// All members must pass the same list. A rank without a group passes an empty one.
-owned_comm create_from_ranks(MPI_Comm comm, std::span<const int> members);
+// All members must pass the same list, in order of `key` and rank. A rank without a group passes an
+// empty one.
+owned_comm create_from_ranks(MPI_Comm comm, std::span<const int> members, int key);
 
 // MPI_Comm_split.
 owned_comm split_by_color(MPI_Comm comm, int color, int key);

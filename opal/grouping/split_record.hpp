@@ -33,13 +33,11 @@ enum record_flag : std::uint8_t {
     has_hints = 1,
     // The rank would have to discover the topology, and waits to do that with its node.
     lacks_topology = 2,
-    // Only MPI_Comm_split would pass this rank's error handler on.
-    needs_comm_split = 4,
     // With `by_set`: the rank is in the set that it names, and that set reaches across nodes.
-    in_set = 8,
-    set_spans_nodes = 16,
+    in_set = 4,
+    set_spans_nodes = 8,
     // With `unguided`: a rank that gets no group is to be alone in one.
-    keeps_everyone = 32
+    keeps_everyone = 16
 };
 
 // Changes whenever ranks of two releases could no longer work together. Lower numbers are 0.1.

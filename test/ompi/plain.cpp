@@ -61,6 +61,11 @@ void handler_set_afterwards() {
     MPI_Comm later = MPI_COMM_NULL;
     MPI_Comm_dup(MPI_COMM_WORLD, &copy);
     split(copy, "Machine", &earlier);
+    MPI_Comm fatal = MPI_COMM_NULL;
+    MPI_Comm child_of_fatal = MPI_COMM_NULL;
+    MPI_Comm_dup(MPI_COMM_WORLD, &fatal);
+    MPI_Comm_set_errhandler(fatal, MPI_ERRORS_ARE_FATAL);
+    split(fatal, "Machine", &child_of_fatal);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     split(copy, "Machine", &later);
     for (MPI_Comm comm : {copy, earlier, later}) {
@@ -68,9 +73,8 @@ void handler_set_afterwards() {
         REQUIRE(MPI_Comm_rank(comm, nullptr) != MPI_SUCCESS);
     }
     std::puts("the errors came back");
-    MPI_Comm_set_errhandler(copy, MPI_ERRORS_ARE_FATAL);
     std::fflush(stdout);
-    split(copy, "Machine", nullptr);
+    split(child_of_fatal, "Machine", nullptr);
     std::puts("a fatal error came back");
 }
 

@@ -71,11 +71,18 @@ TEST(the_wrappers_end_in_the_layer_and_a_query_is_local) {
     EXPECT_EQ(answer.size(), 8U);
 }
 
+// MPICH's MPI_Comm_create would lose the error handler.
+#ifdef OPEN_MPI
+constexpr const char* constructor = "MPI_Comm_create";
+#else
+constexpr const char* constructor = "MPI_Comm_split";
+#endif
+
 const bool reduces = setting("HWSPLIT_TEST_REDUCED", 0) != 0;
 
 TEST(a_split_is_one_exchange_and_one_visible_constructor) {
     const calls expected = reduces ? calls{"MPI_Comm_split_type", reduction, "MPI_Comm_split"}
-                                   : calls{"MPI_Comm_split_type", gather, "MPI_Comm_create"};
+                                   : calls{"MPI_Comm_split_type", gather, constructor};
     for (const int hosts : {1, 3})
         for (const int type : {int{MPI_COMM_TYPE_HW_GUIDED}, int{MPI_COMM_TYPE_HW_UNGUIDED}}) {
             pretend_host(std::to_string(rank % hosts));
