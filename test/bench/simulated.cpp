@@ -4,6 +4,12 @@
 #include <mpi.h>
 
 #include <cstdio>
+#include <cstdlib>
+
+// The linter reads this with a real MPI's header.
+#ifndef SMPI_SHARED_MALLOC
+#define SMPI_SHARED_MALLOC std::malloc
+#endif
 
 namespace {
 
