@@ -100,14 +100,16 @@ private:
 
     template <class Order>
     zone& first_zone_by(Order order) {
-        zone* best = nullptr;
-        decltype(order(*best)) least{};
-        for (zone& each : zones_)
-            if (each.own.free > 0)
-                if (const auto key = order(each); best == nullptr || key < least) {
-                    least = key;
-                    best = &each;
-                }
+        const auto rank_of = [&](const zone& each) {
+            return std::pair(each.own.free == 0, order(each));
+        };
+        auto best = zones_.begin();
+        auto least = rank_of(*best);
+        for (auto each = zones_.begin(); each != zones_.end(); ++each)
+            if (const auto key = rank_of(*each); key < least) {
+                least = key;
+                best = each;
+            }
         return *best;
     }
 
