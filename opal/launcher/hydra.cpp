@@ -2,7 +2,10 @@
 #include "opal/launcher/launcher.hpp"
 #include "opal/system/environment.hpp"
 
+#include <sys/socket.h>
+
 #include <algorithm>
+#include <thread>
 
 namespace hwsplit::opal {
 namespace {
@@ -28,6 +31,17 @@ public:
 
     std::optional<local_rank> rank_on_node() const override {
         return local_rank_in("MPI_LOCALRANKID", "MPI_LOCALNRANKS");
+    }
+
+    // The abort message of PMI-1, which Hydra takes even before the rank has introduced itself.
+    void end_job(int status) const override {
+        const std::optional<int> connection = number_in("PMI_FD");
+        if (!connection || size().value_or(1) < 2)
+            return;
+        // Hydra drops the output that it has not yet passed on.
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+        const std::string message = "cmd=abort exitcode=" + std::to_string(status) + "\n";
+        send(*connection, message.data(), message.size(), MSG_NOSIGNAL);
     }
 
     const char* command() const override { return "mpiexec"; }
