@@ -1,5 +1,6 @@
 #include "opal/cart/notation.hpp"
 
+#include "opal/launcher/slurm_job.hpp"
 #include "opal/text/text.hpp"
 
 #include <algorithm>
@@ -97,23 +98,15 @@ std::vector<int> parse_tasks_per_node(std::string_view text, const std::string& 
     std::vector<int> sizes;
     long long ranks = 0;
     for (const std::string_view part : split_at(text, ',')) {
-        const std::size_t open = part.find('(');
-        const auto tasks = number_in<int>(part.substr(0, open));
-        std::optional<int> nodes = 1;
-        if (open != npos) {
-            const std::string repeat = folded(part.substr(open + 1));
-            nodes = repeat.starts_with('x') && repeat.ends_with(')')
-                        ? number_in<int>(std::string_view(repeat).substr(1, repeat.size() - 2))
-                        : std::nullopt;
-        }
-        if (tasks.value_or(0) == 0 || nodes.value_or(0) == 0)
+        const auto parsed = parse_repeated_count(part);
+        if (!parsed)
             refuse(source, part, "but takes counts from 1, as 128(x10),64");
-        require_room(sizes.size(), *nodes, source);
-        ranks += 1LL * *tasks * *nodes;
+        require_room(sizes.size(), parsed->nodes, source);
+        ranks += 1LL * parsed->count * parsed->nodes;
         if (ranks > rank_limit)
             throw std::invalid_argument(source + " lists more than " + std::to_string(rank_limit) +
                                         " ranks");
-        sizes.insert(sizes.end(), static_cast<std::size_t>(*nodes), *tasks);
+        sizes.insert(sizes.end(), static_cast<std::size_t>(parsed->nodes), parsed->count);
     }
     return sizes;
 }

@@ -23,21 +23,29 @@ bool is_numbered_step(std::string_view name) {
 
 } // namespace
 
+std::optional<repeated_count> parse_repeated_count(std::string_view item) {
+    const std::size_t open = item.find('(');
+    const std::string repeat = open != item.npos ? folded(item.substr(open)) : "(x1)";
+    if (!repeat.starts_with("(x") || !repeat.ends_with(')'))
+        return std::nullopt;
+    const auto positive = [](std::string_view text) {
+        text = trimmed(text);
+        int value = 0;
+        return std::from_chars(text.begin(), text.end(), value).ptr == text.end() ? value : 0;
+    };
+    const repeated_count result{positive(item.substr(0, open)),
+                                positive(std::string_view(repeat).substr(2, repeat.size() - 3))};
+    return result.count > 0 && result.nodes > 0 ? std::optional(result) : std::nullopt;
+}
+
 std::optional<int> slurm_count_for_node(std::string_view list, int node) {
     for (const std::string_view item : split_at(list, ',')) {
-        int count = 0;
-        int repeats = 1;
-        const std::string_view rest(std::from_chars(item.begin(), item.end(), count).ptr,
-                                    item.end());
-        if (rest.starts_with("(x") && rest.ends_with(')'))
-            std::from_chars(rest.begin() + 2, rest.end(), repeats);
-        else if (!rest.empty())
+        const auto parsed = parse_repeated_count(item);
+        if (!parsed)
             break;
-        if (count < 1 || repeats < 1)
-            break;
-        if (node < repeats)
-            return count;
-        node -= repeats;
+        if (node < parsed->nodes)
+            return parsed->count;
+        node -= parsed->nodes;
     }
     return std::nullopt;
 }

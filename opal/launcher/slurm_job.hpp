@@ -8,6 +8,14 @@
 
 namespace hwsplit::opal {
 
+struct repeated_count {
+    int count;
+    int nodes;
+};
+
+// "2(x3)" or "2", with both numbers from 1.
+std::optional<repeated_count> parse_repeated_count(std::string_view item);
+
 // One node's count in a list such as "2(x3),1".
 std::optional<int> slurm_count_for_node(std::string_view list, int node);
 
