@@ -17,6 +17,7 @@
 #include <iterator>
 #include <span>
 #include <sstream>
+#include <thread>
 
 namespace hwsplit::opal {
 namespace {
@@ -95,12 +96,20 @@ bool waits_in_openmp(pid_t thread) {
            std::string_view(place.dli_fname).find("libgomp") != std::string_view::npos;
 }
 
-// A helper may be caught awake, but it sleeps again soon, and has slept often for its CPU time.
-bool keeps_running(pid_t thread, const thread_record& earlier) {
+// A helper may be caught awake, but it sleeps again soon, and has slept often for its CPU time. One
+// that has hardly run may just be waiting for this thread's CPU, so it gets a turn.
+bool keeps_running(pid_t thread, const thread_record& earlier, double deadline) {
     if (!earlier.ready || earlier.cpu_time < 2e-4 * static_cast<double>(earlier.voluntary_switches))
         return false;
-    const auto now = read_thread(thread);
-    return now && now->ready && now->voluntary_switches == earlier.voluntary_switches;
+    constexpr double turn = 1e-3;
+    for (;; std::this_thread::sleep_for(std::chrono::duration<double>(turn))) {
+        const auto now = read_thread(thread);
+        if (!now || !now->ready || now->voluntary_switches != earlier.voluntary_switches)
+            return false;
+        if (now->cpu_time >= std::min(least_work, earlier.cpu_time + turn) ||
+            seconds_since_boot() > deadline)
+            return true;
+    }
 }
 
 activity read_activity(bool goes_on) {
@@ -108,10 +117,12 @@ activity read_activity(bool goes_on) {
     const pid_t process = getpid();
     std::vector<pid_t> threads = secondary_threads(process);
     threads.insert(threads.begin(), process);
+    const double deadline = seconds_since_boot() + 0.2;
     for (const pid_t thread : threads)
         if (auto record = read_thread(thread); record && !record->cpus.empty()) {
-            record->ready = goes_on && (thread == syscall(SYS_gettid) ||
-                                        keeps_running(thread, *record) || waits_in_openmp(thread));
+            record->ready =
+                goes_on && (thread == syscall(SYS_gettid) ||
+                            keeps_running(thread, *record, deadline) || waits_in_openmp(thread));
             observed.threads.push_back(std::move(*record));
         }
     observed.memory = parse_numa_maps(file_of(process, "numa_maps"));
