@@ -3,16 +3,20 @@
 #include "test/ompi/job.hpp"
 #include "test/support/parked_thread.hpp"
 
+#include <dlfcn.h>
 #include <sched.h>
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <fstream>
 
 using namespace test;
 
 namespace {
+
+std::atomic<int> topologies_loaded;
 
 cpus own_mask() {
     cpus mask;
@@ -76,6 +80,15 @@ void expect_the_models_groups() {
 
 } // namespace
 
+// The bare row of CPUs by which hwsplit reads the cgroup has no cores.
+[[gnu::visibility("default")]] int hwloc_topology_load(hwloc_topology_t topology) {
+    const int code =
+        reinterpret_cast<decltype(&hwloc_topology_load)>(dlsym(RTLD_NEXT, __func__))(topology);
+    topologies_loaded +=
+        code == 0 && hwloc_get_nbobjs_by_type(topology, HWLOC_OBJ_CORE) > 0 ? 1 : 0;
+    return code;
+}
+
 // A discovery reads dozens of files even on one CPU.
 TEST(the_first_call_takes_the_launchers_topology) {
     if (setting("HWSPLIT_TEST_LAUNCHER_SHARES", 0) == 0)
@@ -88,11 +101,9 @@ TEST(the_first_call_takes_the_launchers_topology) {
 }
 
 TEST(at_most_one_rank_of_each_node_discovers_the_topology) {
-    const long before = reads_so_far();
-    if (before < 0)
-        return skip("the kernel does not count reads");
+    const int before = topologies_loaded;
     consume(split_by("Core"));
-    int discoverers = reads_so_far() - before >= 15 ? 1 : 0;
+    int discoverers = topologies_loaded - before;
     MPI_Comm node = split_by("Machine");
     MPI_Allreduce(MPI_IN_PLACE, &discoverers, 1, MPI_INT, MPI_SUM, node);
     MPI_Comm_free(&node);
