@@ -1,7 +1,6 @@
 # The entry points need no Fortran compiler, so a program that has one can always link.
 if FORTRAN_HANDLES
-libhwsplit_la_SOURCES += ompi/mpi/fortran/hwsplit.cpp ompi/mpi/fortran/linkage.hpp \
-    ompi/mpi/fortran/version_0_1.cpp
+libhwsplit_la_SOURCES += ompi/mpi/fortran/hwsplit.cpp ompi/mpi/fortran/linkage.hpp
 if SHARED
 libhwsplit_mpi_la_SOURCES += ompi/mpi/fortran/standard.cpp
 endif
