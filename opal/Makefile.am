@@ -40,6 +40,8 @@ opal_libopal_la_SOURCES = \
     opal/system/cpu_quota.hpp \
     opal/system/descriptor.hpp \
     opal/system/environment.hpp \
+    opal/system/kernel_file.cpp \
+    opal/system/kernel_file.hpp \
     opal/system/loaded_library.cpp \
     opal/system/loaded_library.hpp \
     opal/system/once.hpp \

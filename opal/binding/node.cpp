@@ -1,32 +1,21 @@
 #include "opal/binding/node.hpp"
 
 #include "opal/launcher/launcher.hpp"
-#include "opal/system/descriptor.hpp"
 #include "opal/system/environment.hpp"
+#include "opal/system/kernel_file.hpp"
 #include "opal/system/once.hpp"
 #include "opal/text/text.hpp"
 
-#include <fcntl.h>
 #include <sys/utsname.h>
 
-#include <cerrno>
 #include <system_error>
 
 namespace hwsplit::opal {
 namespace {
 
-// Empty if there is no such file. A passing shortage throws, so that it is not remembered.
-std::string short_file(const char* path) {
-    const descriptor file(open(path, O_RDONLY | O_CLOEXEC));
-    if (!file && (errno == EMFILE || errno == ENFILE || errno == ENOMEM))
-        throw std::system_error(errno, std::generic_category());
-    std::array<char, 64> text{};
-    const ssize_t length = file ? read(file.get(), text.data(), text.size()) : 0;
-    return {text.data(), length > 0 ? static_cast<std::size_t>(length) : 0};
-}
-
+// A passing shortage is not remembered.
 std::string_view read_once(once<std::string>& text, const char* path) try {
-    return text.get([&] { return short_file(path); });
+    return text.get([&] { return kernel_file(path); });
 } catch (const std::system_error&) {
     return {};
 }

@@ -1,6 +1,7 @@
 // What the kernel's GPU drivers tell a process.
 #include "opal/device/visibility.hpp"
 
+#include "opal/system/kernel_file.hpp"
 #include "opal/text/text.hpp"
 
 #include <unistd.h>
@@ -9,7 +10,6 @@
 #include <array>
 #include <cstdio>
 #include <filesystem>
-#include <fstream>
 
 namespace hwsplit::opal {
 namespace {
@@ -36,9 +36,10 @@ std::vector<fs::path> entries_in(const fs::path& directory) {
 // A file with a name, a separator and a value on each line.
 variable_map fields_in(const fs::path& path, char separator) {
     variable_map fields;
-    std::ifstream file(path);
-    for (std::string name, value; std::getline(std::getline(file, name, separator), value);)
-        fields[name] = trimmed(value);
+    const std::string text = kernel_file(path);
+    for (const std::string_view line : split_at(text, '\n'))
+        if (const std::size_t end = line.find(separator); end != line.npos)
+            fields[std::string(line.substr(0, end))] = trimmed(line.substr(end + 1));
     return fields;
 }
 
@@ -82,11 +83,9 @@ std::optional<std::vector<driver_gpu>> intel_gpus(const std::string& root) {
     std::vector<driver_gpu> gpus;
     for (const fs::path& entry : entries_in(root + "/sys/class/drm")) {
         const std::string name = entry.filename();
-        std::string maker;
-        if (name.starts_with("renderD"))
-            std::ifstream(entry / "device/vendor") >> maker;
         std::error_code no_link;
-        if (maker == "0x8086")
+        if (name.starts_with("renderD") &&
+            trimmed(kernel_file(entry / "device/vendor")) == "0x8086")
             gpus.push_back(
                 {fs::read_symlink(entry / "device", no_link).filename(), "", "dri/" + name});
     }

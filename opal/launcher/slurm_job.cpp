@@ -1,18 +1,17 @@
 #include "opal/launcher/slurm_job.hpp"
 
+#include "opal/system/kernel_file.hpp"
 #include "opal/text/text.hpp"
 
 #include <charconv>
 #include <filesystem>
-#include <fstream>
 
 namespace hwsplit::opal {
 namespace {
 
 // Empty if the file cannot be read.
 cpu_set cpus_in(const std::filesystem::path& file) {
-    std::string list;
-    std::getline(std::ifstream(file), list);
+    const std::string list(trimmed(kernel_file(file)));
     return list.empty() ? cpu_set() : cpu_set::from_list(list);
 }
 
@@ -51,8 +50,8 @@ std::optional<int> slurm_count_for_node(std::string_view list, int node) {
 }
 
 std::optional<cpu_set> slurm_job_cpus(const std::string& root) {
-    std::ifstream memberships(root + "/proc/self/cgroup");
-    for (std::string line; std::getline(memberships, line);) {
+    const std::string memberships = kernel_file(root + "/proc/self/cgroup");
+    for (const std::string_view line : split_at(memberships, '\n')) {
         // "0::/system.slice/slurmstepd.scope/job_7/step_0/user/task_1", or in version 1
         // "3:cpuset:/slurm/uid_0/job_7/step_0".
         const bool unified = line.starts_with("0::");
@@ -61,10 +60,10 @@ std::optional<cpu_set> slurm_job_cpus(const std::string& root) {
         if (start == line.npos || step == line.npos)
             continue;
         const std::size_t path = line.find('/', start);
-        const std::filesystem::path job =
-            root + "/sys/fs/cgroup" + (unified ? "" : "/cpuset") + line.substr(path, step - path);
+        const std::filesystem::path job = root + "/sys/fs/cgroup" + (unified ? "" : "/cpuset") +
+                                          std::string(line.substr(path, step - path));
         const char* const file = unified ? "cpuset.cpus.effective" : "cpuset.effective_cpus";
-        const std::string own(split_at(std::string_view(line).substr(step + 1), '/').front());
+        const std::string own(split_at(line.substr(step + 1), '/').front());
         cpu_set given = cpus_in(job / file);
         if (given.empty())
             continue;

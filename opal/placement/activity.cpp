@@ -1,6 +1,7 @@
 #include "opal/placement/activity.hpp"
 
 #include "opal/binding/threads.hpp"
+#include "opal/system/kernel_file.hpp"
 #include "opal/text/text.hpp"
 #include "opal/topology/topology.hpp"
 
@@ -13,7 +14,6 @@
 #include <array>
 #include <climits>
 #include <ctime>
-#include <fstream>
 #include <iterator>
 #include <span>
 #include <sstream>
@@ -40,13 +40,13 @@ cpu_set affinity_of(pid_t thread) {
 
 // Empty if the thread has ended.
 std::string file_of(pid_t thread, const char* name) {
-    std::ostringstream text;
-    text << std::ifstream("/proc/self/task/" + std::to_string(thread) + "/" + name).rdbuf();
-    return text.str();
+    return kernel_file("/proc/self/task/" + std::to_string(thread) + "/" + name);
 }
 
 std::vector<std::string> words_of(const std::string& text) {
     std::istringstream stream(text);
+    // Otherwise a lack of memory would read as the end of the text.
+    stream.exceptions(std::ios::badbit);
     return {std::istream_iterator<std::string>(stream), {}};
 }
 

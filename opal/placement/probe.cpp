@@ -2,6 +2,8 @@
 
 #include "opal/binding/binding.hpp"
 #include "opal/binding/node.hpp"
+#include "opal/system/kernel_file.hpp"
+#include "opal/text/text.hpp"
 #include "opal/topology/discovery.hpp"
 
 #include <linux/mempolicy.h>
@@ -10,7 +12,6 @@
 
 #include <algorithm>
 #include <climits>
-#include <fstream>
 
 namespace hwsplit::opal {
 namespace {
@@ -51,8 +52,7 @@ memory_policy this_memory_policy() {
             policy.mode = memory_mode::interleave;
         policy.nodes = numbers_in(nodes);
     }
-    std::string with_memory;
-    std::ifstream("/sys/devices/system/node/has_memory") >> with_memory;
+    const std::string with_memory(trimmed(kernel_file("/sys/devices/system/node/has_memory")));
     if (const cpu_set allowed = ask_memory_policy(MPOL_F_MEMS_ALLOWED).second;
         !with_memory.empty() && !allowed.contains(cpu_set::from_list(with_memory)))
         policy.allowed = numbers_in(allowed);

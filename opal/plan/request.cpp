@@ -4,11 +4,12 @@
 #include "opal/binding/node.hpp"
 #include "opal/placement/probe.hpp"
 #include "opal/plan/cpu_list.hpp"
+#include "opal/system/kernel_file.hpp"
 #include "opal/topology/discovery.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
-#include <fstream>
 
 namespace hwsplit::opal {
 namespace {
@@ -31,9 +32,8 @@ bool may_have_gpus() {
     for (const auto& device :
          std::filesystem::directory_iterator("/sys/bus/pci/devices", failure)) {
         const auto number = [&](const char* file, int shift = 0) {
-            unsigned value = 0;
-            std::ifstream(device.path() / file) >> std::hex >> value;
-            return static_cast<std::uint16_t>(value >> shift);
+            const std::string text = kernel_file(device.path() / file);
+            return static_cast<std::uint16_t>(std::strtoul(text.c_str(), nullptr, 16) >> shift);
         };
         if (is_gpu({{}, number("class", 8), number("vendor"), 0, {}}))
             return true;

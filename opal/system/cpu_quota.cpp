@@ -1,24 +1,21 @@
 #include "opal/system/cpu_quota.hpp"
 
+#include "opal/system/kernel_file.hpp"
 #include "opal/text/text.hpp"
 
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <fstream>
+#include <cstdlib>
 #include <optional>
 
 namespace hwsplit::opal {
 namespace {
 
 std::vector<std::string> lines_of(const std::string& path) {
-    std::ifstream file(path);
-    // Otherwise a lack of memory would read as the end of the file.
-    file.exceptions(std::ios::badbit);
-    std::vector<std::string> lines;
-    for (std::string line; std::getline(file, line);)
-        lines.push_back(line);
-    return lines;
+    const std::string text = kernel_file(path);
+    const auto lines = split_at(text, '\n');
+    return {lines.begin(), lines.end()};
 }
 
 bool lists_cpu(std::string_view names) {
@@ -48,14 +45,12 @@ std::optional<membership> cpu_cgroup(const std::string& process_directory) {
 
 // No limit is "max" in v2 and -1 in v1, neither of which reads as a positive number.
 double quota_in(const std::string& directory, bool is_v1) {
-    long long quota = 0;
-    long long period = 0;
-    if (is_v1) {
-        std::ifstream(directory + "/cpu.cfs_quota_us") >> quota;
-        std::ifstream(directory + "/cpu.cfs_period_us") >> period;
-    } else {
-        std::ifstream(directory + "/cpu.max") >> quota >> period;
-    }
+    const std::string text = is_v1 ? kernel_file(directory + "/cpu.cfs_quota_us") + " " +
+                                         kernel_file(directory + "/cpu.cfs_period_us")
+                                   : kernel_file(directory + "/cpu.max");
+    char* rest = nullptr;
+    const long long quota = std::strtoll(text.c_str(), &rest, 10);
+    const long long period = std::strtoll(rest, nullptr, 10);
     return quota > 0 && period > 0 ? static_cast<double>(quota) / static_cast<double>(period) : 0;
 }
 

@@ -1,6 +1,8 @@
 #include "opal/grouping/share.hpp"
 #include "test/support/suite.hpp"
 
+#include <sys/resource.h>
+
 #include <filesystem>
 #include <fstream>
 #include <numeric>
@@ -73,4 +75,19 @@ TEST(cgroup_v1_may_be_mounted_from_the_containers_own_cgroup) {
                      {"fs/cpu.cfs_period_us", "100000\n"}}),
         std::vector{3.0});
     EXPECT(quotas_with({}).empty());
+}
+
+TEST(a_lack_of_descriptors_is_not_taken_for_no_quota) {
+    rlimit usual{};
+    getrlimit(RLIMIT_NOFILE, &usual);
+    const rlimit none{0, usual.rlim_max};
+    setrlimit(RLIMIT_NOFILE, &none);
+    int cause = 0;
+    try {
+        cpu_quotas("/proc/self");
+    } catch (const std::system_error& shortage) {
+        cause = shortage.code().value();
+    }
+    setrlimit(RLIMIT_NOFILE, &usual);
+    EXPECT_EQ(cause, EMFILE);
 }
