@@ -15,6 +15,8 @@ mpi4py.rc.initialize = False
 from mpi4py import MPI
 print(inspect.getfile(MPI))' 2>&AS_MESSAGE_LOG_FD` && test -f "$python_mpi" && break
     done
+    # A launcher may put another Python first in its ranks' PATH.
+    test -z "$PYTHON" || PYTHON=`$PYTHON -c 'import sys; print(sys.executable)'`
     AC_MSG_RESULT([${PYTHON:-no}])
     AS_IF([test -z "$PYTHON"],
         [problem="no Python 3.8 or later among $python_candidates imports mpi4py (Debian: python3-mpi4py)"],

@@ -44,12 +44,14 @@ test_scripts += \
     test/installed/cxx.test \
     test/installed/fortran.test \
     test/installed/gpu.test \
+    test/installed/cuda.test \
     test/installed/link_order.test \
     test/installed/preload.test \
     test/installed/python.test \
     test/ompi/exports.test
 EXTRA_DIST += test/ompi/libhwsplit.exports test/ompi/libhwsplit-mpi.exports \
     test/installed/binding.cpp test/installed/binding.F90 test/installed/binding.py \
+    test/installed/on_gpu.cu \
     test/installed/fake_gpus.c test/installed/link_order/host.c test/installed/link_order/profiler.c \
     test/installed/link_order/user.c test/installed/link_order/user.F90 \
     test/installed/get_string.c test/installed/standard_names.py test/conditions/spawned.c

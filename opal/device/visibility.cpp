@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstdlib>
 
 namespace hwsplit::opal {
 namespace {
@@ -39,6 +40,32 @@ std::optional<std::size_t> index_in(std::string_view entry, std::size_t count) {
     if (error != std::errc() || end != entry.data() + entry.size() || index >= count)
         return std::nullopt;
     return index;
+}
+
+// As CUDA 13 was seen to read its list: the first entry decides between indexes and UUIDs, an entry
+// of the other form ends the list, and whatever follows an index or a whole UUID is ignored.
+std::vector<std::string> cuda_entries(std::string_view list) {
+    constexpr std::size_t uuid_length = 40;
+    const auto is_uuid = [](std::string_view entry) {
+        return entry.starts_with("GPU-") || entry.starts_with("MIG-");
+    };
+    std::vector<std::string> entries;
+    for (const std::string_view entry : split_at(list, ',')) {
+        const std::string text(entry);
+        char* end = nullptr;
+        const auto index = static_cast<int>(std::strtol(text.c_str(), &end, 10));
+        if (is_uuid(list) ? !is_uuid(entry) : end == text.c_str())
+            break;
+        const bool is_padded_start = trimmed(entry) != entry && trimmed(entry).size() < uuid_length;
+        if (is_uuid(list) && is_padded_start)
+            break;
+        entries.push_back(is_uuid(list) ? std::string(trimmed(entry)) : std::to_string(index));
+    }
+    return entries;
+}
+
+bool is_cuda_order(std::string_view value) {
+    return value == "PCI_BUS_ID" || value == "FASTEST_FIRST";
 }
 
 class runtime {
@@ -88,12 +115,13 @@ private:
         seen_.chosen = seen_.devices().size() < all.size();
     }
 
-    // Indexes and UUIDs, up to the first entry that names no device.
-    void filter(const char* name, std::string_view list) {
+    // Indexes and UUIDs, up to the first entry that names no device. Whether one came twice.
+    bool filter(const char* name, const auto& entries) {
         std::vector<visible_gpu> kept;
         std::vector<std::size_t> taken;
+        bool repeats = false;
         seen_.chosen = true;
-        for (const std::string_view entry : entries_of(list)) {
+        for (const std::string_view entry : entries) {
             std::optional<std::size_t> index = index_in(entry, seen_.gpus.size());
             const std::string uuid = folded(entry);
             const bool is_instance = uuid.starts_with("mig-");
@@ -105,36 +133,46 @@ private:
             } else if (is_uuid && (is_instance || !access_.openable)) {
                 if (seen_.devices().size() != 1) {
                     seen_.doubt = std::string(name) + " has a UUID whose GPU is not recorded";
-                    return;
+                    return false;
                 }
                 index = 0;
             }
             if (!index)
                 break;
-            if (std::ranges::count(taken, *index) != 0 && !is_instance)
+            // A GPU's own UUID names all of it, even after "MIG-".
+            const bool is_part = is_instance && (uuid.contains('/') || !access_.uuids.contains(uuid));
+            if (std::ranges::count(taken, *index) != 0 && !is_part) {
+                repeats = repeats || access_.uuids.contains(uuid) || !is_uuid;
                 continue;
+            }
             taken.push_back(*index);
             kept.push_back(seen_.gpus[*index]);
-            kept.back().partial = kept.back().partial || is_instance;
+            kept.back().partial = kept.back().partial || is_part;
             if (is_uuid)
                 kept.back().selector = entry;
         }
         seen_.gpus = std::move(kept);
+        return repeats;
     }
 
-    // By default CUDA puts the fastest first, and only equal models in PCI order.
+    // By default CUDA puts the fastest first, and only equal models in PCI order. It refuses to
+    // start with an order that it does not know, or with a GPU that is named twice.
     void apply_cuda() {
+        const auto order = variables_.find(cuda_order);
+        if (order != variables_.end() && !is_cuda_order(order->second))
+            return seen_.gpus.clear();
         const bool pci_order = setting(cuda_order) == "PCI_BUS_ID";
         if (pci_order)
             seen_.order = {cuda_order, "PCI_BUS_ID"};
-        const auto list = setting(cuda_list);
-        if (!list)
+        const auto list = variables_.find(cuda_list);
+        if (list == variables_.end())
             return;
         const std::vector<visible_gpu> all = seen_.gpus;
         const bool one_model = std::ranges::all_of(all, [&](const visible_gpu& each) {
             return devices_[each.device].model == devices_[all.front().device].model;
         });
-        filter(cuda_list, *list);
+        if (filter(cuda_list, cuda_entries(list->second)))
+            return seen_.gpus.clear();
         const bool by_index = std::ranges::any_of(seen_.gpus, [&](const visible_gpu& each) {
             return index_in(each.selector, all.size()).has_value();
         });
@@ -148,10 +186,12 @@ private:
     // HIP counts among the devices that ROCr leaves it, and takes CUDA's variable for its own.
     void apply_rocm() {
         if (const auto list = setting(rocr_list))
-            filter(rocr_list, *list);
+            filter(rocr_list, entries_of(*list));
         for (const char* name : {hip_list, cuda_list})
-            if (const auto list = setting(name); list && !list->empty() && seen_.doubt.empty())
-                return filter(name, *list);
+            if (const auto list = setting(name); list && !list->empty() && seen_.doubt.empty()) {
+                filter(name, entries_of(*list));
+                return;
+            }
     }
 
     // An entry is "card" or "card.tile", or else counts tiles. One that names nothing is skipped.
@@ -229,6 +269,16 @@ variable_map variables_where(bool (*wanted)(std::string_view name)) {
 bool bears_on_gpus(std::string_view variable) {
     return variable.ends_with("_VISIBLE_DEVICES") || variable == cuda_order ||
            variable == level_zero_list || variable == level_zero_order;
+}
+
+bool may_hide_gpus_by_mistake(std::string_view variable, std::string_view value) {
+    if (variable == cuda_order)
+        return !is_cuda_order(value);
+    constexpr std::array lists{cuda_list, rocr_list, hip_list, level_zero_list};
+    // Slurm sets the last for a job without GPUs.
+    constexpr std::array on_purpose{"", "-1", "none", "nodevfiles"};
+    return std::ranges::count(lists, variable) != 0 &&
+           std::ranges::count(on_purpose, folded(value)) == 0;
 }
 
 std::vector<std::string_view> entries_of(std::string_view list) {

@@ -16,6 +16,7 @@ using variable_map = std::map<std::string, std::string>;
 // The variables of this process whose names `wanted` accepts.
 variable_map variables_where(bool (*wanted)(std::string_view name));
 bool bears_on_gpus(std::string_view variable);
+bool may_hide_gpus_by_mistake(std::string_view variable, std::string_view value);
 
 // What the drivers tell one process, and the PCI tree does not.
 struct gpu_access {

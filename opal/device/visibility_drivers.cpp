@@ -93,16 +93,28 @@ std::optional<std::vector<driver_gpu>> intel_gpus(const std::string& root) {
     return gpus.empty() ? std::nullopt : std::optional(gpus);
 }
 
-// Any unique start of a UUID will do. An older MIG instance is "MIG-GPU-uuid/1/0".
+// The digits of "gpu-uuid", "mig-uuid", or an older MIG instance's "mig-gpu-uuid/1/0".
+std::string digits_of(std::string_view uuid) {
+    for (const std::string_view prefix : {"mig-", "gpu-"})
+        uuid.remove_prefix(uuid.starts_with(prefix) ? prefix.size() : 0);
+    std::string digits(uuid.substr(0, uuid.find('/')));
+    std::erase(digits, '-');
+    return digits;
+}
+
+// Any unique start of a UUID will do, and what follows a whole one is ignored.
 void resolve_uuids(const variable_map& variables, std::span<const driver_gpu> gpus,
                    gpu_access& result) {
     for (const auto& [name, list] : variables)
         for (const std::string_view entry : entries_of(list)) {
             const std::string typed = folded(entry);
-            const std::string start =
-                typed.substr(0, typed.find('/')).substr(typed.starts_with("mig-") ? 4 : 0);
-            const auto matches = [&](const driver_gpu& gpu) { return gpu.uuid.starts_with(start); };
-            if (start.starts_with("gpu-") && std::ranges::count_if(gpus, matches) == 1)
+            const std::string start = digits_of(typed);
+            const auto matches = [&](const driver_gpu& gpu) {
+                const std::string whole = digits_of(gpu.uuid);
+                return !whole.empty() && whole.starts_with(start.substr(0, whole.size()));
+            };
+            const bool is_uuid = typed.starts_with("gpu-") || typed.starts_with("mig-");
+            if (is_uuid && !start.empty() && std::ranges::count_if(gpus, matches) == 1)
                 result.uuids[typed] = std::ranges::find_if(gpus, matches)->address;
         }
 }

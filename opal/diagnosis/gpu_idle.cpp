@@ -10,12 +10,10 @@
 namespace hwsplit::opal {
 namespace {
 
-// An empty list and "-1" hide every GPU on purpose.
 std::string settings_that_name_gpus(const rank_context& context) {
     std::string settings;
     for (const auto& [name, value] : context.variables)
-        if ((name.ends_with("_VISIBLE_DEVICES") || name.ends_with("_MASK")) &&
-            value.find_first_of("0123456789") != std::string::npos && trimmed(value) != "-1")
+        if (may_hide_gpus_by_mistake(name, value))
             settings += fmt::format("{}{}={}", settings.empty() ? "" : " ", name, value);
     return abridged(printable(settings), 100);
 }
@@ -30,12 +28,12 @@ void note_no_gpu(const node_state& node, node_findings& found) {
         found.push_back(
             {{finding_code::gpu_idle, "no GPU", false},
              ranks,
-             fmt::format("{} can use none of the node's {}, with {}.",
-                         node.subject({ranks.front()}), counted(node.index.gpus.size(), "GPU"),
+             fmt::format("{} can use no GPU of the node's {}, with {}.",
+                         node.subject({ranks.front()}), node.index.gpus.size(),
                          settings_that_name_gpus(*node.rank(ranks.front()).context)),
              replan::no,
-             "Set one variable only, since each counts from 0 among the GPUs that the "
-             "cgroup and the one before it leave."});
+             "List each GPU once, in one variable, by its index from 0 among those that the cgroup "
+             "allows. CUDA_DEVICE_ORDER, if it is set, must be PCI_BUS_ID or FASTEST_FIRST."});
 }
 
 void note_sharing(const node_state& node, node_findings& found) {

@@ -31,3 +31,8 @@ build() {
     $1 $instrument_flags -o "$3" "${@:4}" $(staged_pkg_config --cflags --libs "$2") || return
     [[ " ${*:4} " == *" -c "* ]] || finds_its_libraries "$3"
 }
+
+# nvcc_setting NAME: nvcc may be a wrapper script, so its own path does not lead to the toolkit.
+nvcc_setting() {
+    nvcc --dryrun -c -x cu /dev/null 2>&1 | sed -n "s/^#[$] $1=//p" | xargs
+}

@@ -48,6 +48,12 @@ TEST(cuda_reads_its_list_up_to_the_first_entry_that_names_nothing) {
                                          {" 3 , 1\r", "31"},
                                          {"0,2,-1,1", "02"},
                                          {"1,4,0", "1"},
+                                         {"1 2", "1"},
+                                         {"+1;2,03", "13"},
+                                         {"1,,2", "1"},
+                                         {"2,GPU-ab3", "2"},
+                                         {"1,2,1", ""},
+                                         {"1,4,1", "1"},
                                          {"", ""},
                                          {"NoDevFiles", ""}})
         EXPECT_EQ(seen(node, {{"CUDA_VISIBLE_DEVICES", list}}), expected);
@@ -61,13 +67,31 @@ TEST(cudas_order_of_different_models_is_known_only_if_it_is_asked_for) {
               "1");
 }
 
+TEST(a_slip_that_hides_every_gpu_from_cuda_is_noted) {
+    for (const auto& [name, value] : {std::pair{"CUDA_VISIBLE_DEVICES", "all"},
+                                      {"CUDA_VISIBLE_DEVICES", "0,0"},
+                                      {"CUDA_DEVICE_ORDER", "pci_bus_id"}}) {
+        const job slipped = with_4(a100).with(name, value).on("a", {"0"});
+        EXPECT_EQ(std::ranges::count(findings(slipped), "note gpu-idle 0"), 1);
+        EXPECT_SAYS(first_finding(slipped).message, std::string(name) + "=" + value);
+    }
+}
+
+TEST(gpus_that_are_hidden_on_purpose_are_not_noted) {
+    for (const char* list : {"", "-1", "NoDevFiles"}) {
+        job hidden = with_4(a100).with("CUDA_VISIBLE_DEVICES", list);
+        hidden.with("NVIDIA_VISIBLE_DEVICES", "0").with("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
+        EXPECT_EQ(std::ranges::count(findings(hidden.on("a", {"0"})), "note gpu-idle 0"), 0);
+    }
+}
+
 TEST(hip_counts_among_what_rocr_leaves) {
     const job node = with_4(mi250);
     EXPECT_EQ(seen(node, {{"ROCR_VISIBLE_DEVICES", "3,2"}, {"HIP_VISIBLE_DEVICES", "1"}}), "2");
     EXPECT_EQ(seen(node, {{"ROCR_VISIBLE_DEVICES", "3,2"}, {"CUDA_VISIBLE_DEVICES", "0"}}), "3");
     EXPECT_EQ(seen(node, {{"HIP_VISIBLE_DEVICES", "1"}, {"CUDA_VISIBLE_DEVICES", "0"}}), "1");
     job twice = with_4(mi250).with("ROCR_VISIBLE_DEVICES", "2").with("HIP_VISIBLE_DEVICES", "2");
-    EXPECT_SAYS(first_finding(twice.on("a", {"8"})).message, "can use none of the node's 4 GPUs");
+    EXPECT_SAYS(first_finding(twice.on("a", {"8"})).message, "can use no GPU of the node's 4");
 }
 
 TEST(level_zero_counts_cards_or_tiles) {
@@ -95,7 +119,15 @@ TEST(nvidias_driver_tells_the_uuids_and_which_devices_can_be_opened) {
     root.write("/dev/nvidia0");
     root.write("/dev/nvidia1");
     for (const auto& [list, expected] : {std::pair{"0", "2"},
-                                         {"GPU-AB3,0", "32"},
+                                         {"GPU-AB3,GPU-ab2c99", "32"},
+                                         {"GPU-ab3,0", "3"},
+                                         {"GPU-ab3c-99 x", "3"},
+                                         {"GPU-ab3,GPU-ab3c", ""},
+                                         {"GPU-ab3,MIG-ab3c-99", ""},
+                                         {"GPU-ab3 ", ""},
+                                         {"4294967296", "2"},
+                                         {"gpu-ab3", ""},
+                                         {" GPU-ab3", ""},
                                          {"GPU-ab", ""},
                                          {"GPU-ab0", ""},
                                          {"MIG-GPU-ab3c-99/1/0", "3"},
