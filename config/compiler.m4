@@ -1,4 +1,4 @@
-# HWSPLIT_COMPILER: a C++20 compiler, its warnings, and the instrumented builds.
+# HWSPLIT_COMPILER: compilers for C++23 and C23, their warnings, and the instrumented builds.
 AC_DEFUN([HWSPLIT_COMPILER], [
 AC_ARG_ENABLE([debug],
     [AS_HELP_STRING([--enable-debug], [build without optimisation, with library assertions])])
@@ -9,21 +9,33 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnin
 
 AC_REQUIRE([AC_PROG_CC])
 AC_REQUIRE([AC_PROG_CXX])
+AC_REQUIRE([HWSPLIT_SYSTEM_LIBDIRS])
+AS_IF([echo 'constexpr void* none = nullptr;' |
+        $CC -std=gnu23 -fsyntax-only -x c - 2>&AS_MESSAGE_LOG_FD], [],
+    [HWSPLIT_OLD_COMPILER([$CC])])
 AC_LANG_PUSH([C++])
 AC_MSG_CHECKING([whether $CXX is new enough])
 AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
-    #if defined(__clang__) ? __clang_major__ < 15 : __GNUC__ < 11
+    #if defined(__clang__) ? __clang_major__ < 22 : __GNUC__ < 16
     #error
     #endif]])],
     [AC_MSG_RESULT([yes])],
     [AC_MSG_RESULT([no])
-     AC_MSG_ERROR([found `$CXX --version | sed 1q`, but hwsplit needs gcc 11 or clang 15, or later.
-Install one (Debian: g++; enterprise Linux: gcc-toolset-12) and pass CXX=its-name.])])
-CXX="$CXX -std=gnu++20"
-AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <ranges>
-    static_assert(__cpp_lib_ranges);]])], [],
-    [AC_MSG_ERROR([$CXX $CXXFLAGS lacks C++20's library.
-Remove any older -std from CXXFLAGS; with clang, install the libstdc++ of gcc 11 or later.])])
+     HWSPLIT_OLD_COMPILER([$CXX])])
+# Autoconf 2.71 adds the older standard.
+CXX="${CXX% -std=gnu++11} -std=gnu++23"
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <version>
+    static_assert(__cpp_lib_containers_ranges && __cpp_lib_format && __cpp_lib_ranges_iota);]])], [],
+    [AC_MSG_ERROR([$CXX $CXXFLAGS lacks C++23's library.
+Remove any older -std from CXXFLAGS; with clang, install the libstdc++ of gcc 16 or later.])])
+
+# A compiler beside the system's has a newer C++ run time, which the loader finds only by a run path.
+own_runtime=$(readlink -f "$($CXX -print-file-name=libstdc++.so)")
+AC_LINK_IFELSE([AC_LANG_PROGRAM([], [[throw 0;]])],
+    [default_runtime=$(unset LD_LIBRARY_PATH; HWSPLIT_LOADED([libstdc++], [./conftest$EXEEXT]))
+     AS_IF([test -f "$own_runtime" && ! test "$default_runtime" -ef "$own_runtime" &&
+            ! echo "${own_runtime%/*}" | grep -qE "$SYSTEM_LIBDIRS\$"],
+        [LDFLAGS="$LDFLAGS -Wl,-rpath,${own_runtime%/*}"])])
 
 WARNING_FLAGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion"
 AS_IF([test "$enable_werror" = yes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])
@@ -40,6 +52,11 @@ AS_IF([test "${enable_sanitizers:-no}" != no],
         [-fsanitize=$enable_sanitizers -fno-sanitize-recover=all -fno-omit-frame-pointer])])
 AC_LANG_POP([C++])
 ])
+
+# HWSPLIT_OLD_COMPILER(COMMAND)
+AC_DEFUN([HWSPLIT_OLD_COMPILER],
+    [AC_MSG_ERROR([found `$1 --version | sed 1q`, but hwsplit needs gcc 16 or clang 22, or later.
+Install one or load its module, and pass CC and CXX with its names.])])
 
 # HWSPLIT_INSTRUMENT(OPTION, FLAGS)
 # The flags join CXXFLAGS, from which Libtool learns the run-time libraries to link.

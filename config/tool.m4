@@ -1,17 +1,16 @@
-# HWSPLIT_TOOL: the hwsplit command and hwsplit_report, which need three header-only libraries.
+# HWSPLIT_TOOL: the hwsplit command and hwsplit_report, which need two header-only libraries.
 AC_DEFUN([HWSPLIT_TOOL], [
 AC_ARG_ENABLE([tool],
     [AS_HELP_STRING([--enable-tool], [build the hwsplit command and hwsplit_report (auto)])],
     [], [enable_tool=auto])
 HWSPLIT_OPTIONAL([tool], [WITH_TOOL], [$enable_tool], [
     tool_flags=
-    for module in CLI11 nlohmann_json fmt; do
+    for module in CLI11 nlohmann_json; do
         tool_flags="$tool_flags `$PKG_CONFIG --cflags-only-I $module 2>&AS_MESSAGE_LOG_FD`"
     done
-    HWSPLIT_SORT_FLAGS([TOOL], [$tool_flags -DFMT_HEADER_ONLY])
+    HWSPLIT_SORT_FLAGS([TOOL], [$tool_flags])
     HWSPLIT_SAVE_FLAGS
     CPPFLAGS="$CPPFLAGS $TOOL_CPPFLAGS"
-    HWSPLIT_TOOL_NEEDS([{fmt} 8], [libfmt-dev], [fmt/format.h], [FMT_VERSION >= 80000])
     HWSPLIT_TOOL_NEEDS([nlohmann-json 3.9], [nlohmann-json3-dev], [nlohmann/json.hpp],
         [NLOHMANN_JSON_VERSION_MAJOR == 3 && NLOHMANN_JSON_VERSION_MINOR >= 9])
     HWSPLIT_TOOL_NEEDS([CLI11 2], [libcli11-dev], [CLI/CLI.hpp], [CLI11_VERSION_MAJOR >= 2])

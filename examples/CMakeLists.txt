@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.13)
+cmake_minimum_required(VERSION 4.4)
 project(examples LANGUAGES C)
 
 find_package(hwsplit REQUIRED)

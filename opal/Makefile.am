@@ -63,7 +63,7 @@ opal_libopal_la_SOURCES = \
     opal/topology/topology.cpp \
     opal/topology/topology.hpp
 
-# What only the command and the report need, and with them {fmt} and nlohmann-json.
+# What only the command and the report need, and with them nlohmann-json.
 if WITH_TOOL
 noinst_LTLIBRARIES += opal/libreport.la
 endif

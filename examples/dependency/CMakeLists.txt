@@ -1,5 +1,5 @@
 # Builds hwsplit for this project's MPI, unless it is installed. HWSPLIT_TARBALL is a release's URL or path.
-cmake_minimum_required(VERSION 3.14)
+cmake_minimum_required(VERSION 4.4)
 project(dependency LANGUAGES C)
 
 find_package(MPI REQUIRED COMPONENTS C)

@@ -15,7 +15,7 @@ namespace hwsplit::ompi::base {
 namespace {
 
 bool among(std::string_view value, std::initializer_list<std::string_view> names) {
-    return std::find(names.begin(), names.end(), value) != names.end();
+    return std::ranges::contains(names, value);
 }
 
 // The major version if this is Open MPI, and else 0.

@@ -21,7 +21,7 @@ void resource_list::prepare(call_input& input, const char* resources) {
             continue;
         }
         const opal::resource type = opal::parse_resource(name);
-        if (std::ranges::count(input.list, type) != 0)
+        if (std::ranges::contains(input.list, type))
             continue;
         input.argument = opal::combined(input.argument, opal::index_of(type));
         if (reachable) {

@@ -85,7 +85,7 @@ void join_instance_set(call_input& input, opal::resource type) {
 void split_by_process_set(call_input& input, const parent_comm& parent, const std::string& value) {
     const std::string name = opal::folded(value);
     // A launcher's set may well be called "node", so only a URI names a resource here.
-    const bool is_uri = name.find("://") != std::string::npos;
+    const bool is_uri = name.contains("://");
     input.rule = split_rule::by_set;
     if (parent.get() == MPI_COMM_WORLD || parent.get() == MPI_COMM_SELF)
         input.null_reason = "named a process set, but the communicator does not derive from a "

@@ -35,7 +35,7 @@ if SHARED
 pkglib_LTLIBRARIES = watch-preload.la watch-report.la
 endif
 watch_preload_la_CPPFLAGS = $(AM_CPPFLAGS) -D_GNU_SOURCE
-watch_preload_la_CFLAGS = $(WARNING_FLAGS) -fvisibility=hidden
+watch_preload_la_CFLAGS = -std=gnu23 $(WARNING_FLAGS) -fvisibility=hidden
 watch_preload_la_LDFLAGS = -module -avoid-version -shared
 watch_preload_la_SOURCES = \
     ompi/tools/watch/environment.c \

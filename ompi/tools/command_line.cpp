@@ -131,8 +131,7 @@ command_line::command_line(const std::string& name, const std::string& descripti
 command_line::~command_line() = default;
 
 void command_line::add_flag(const char* name, bool& value, const char* help) {
-    state_->parser.add_flag_callback(
-        name, [&value] { value = true; }, help);
+    state_->parser.add_flag_callback(name, [&value] { value = true; }, help);
 }
 
 void command_line::add_number(const char* name, const char* placeholder, std::optional<int>& value,

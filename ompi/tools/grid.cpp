@@ -72,7 +72,7 @@ cart::grid_request request_of(const grid_options& chosen) {
     if (chosen.periods)
         periods = cart::parse_dims(*chosen.periods, "--periods");
     require_count("the entries of --periods", periods.size(), "those of --dims", dims.size());
-    if (*std::max_element(periods.begin(), periods.end()) > 1)
+    if (std::ranges::max(periods) > 1)
         throw std::invalid_argument("--periods takes 1 or 0 for each dimension, as 1x1x0");
     std::vector<double> mesh;
     if (chosen.mesh) {

@@ -26,7 +26,7 @@ bool parent_is_of_this_rank(const char* rank_variable) {
 
 // A shell that has redirected the output may also have replaced itself with the command.
 bool output_is_a_file() {
-    struct stat output {};
+    struct stat output{};
     return fstat(STDOUT_FILENO, &output) == 0 && S_ISREG(output.st_mode);
 }
 

@@ -13,13 +13,13 @@
 namespace hwsplit::tool {
 
 std::string find_program(const std::string& name) {
-    if (name.find('/') != std::string::npos)
+    if (name.contains('/'))
         return name;
     const char* const path = std::getenv("PATH");
     std::istringstream directories(std::string(path != nullptr ? path : "/bin:/usr/bin") + ":.");
     for (std::string directory; std::getline(directories, directory, ':');) {
         std::string file = (directory.empty() ? "." : directory) + "/" + name;
-        struct stat status {};
+        struct stat status{};
         if (stat(file.c_str(), &status) == 0 && S_ISREG(status.st_mode) &&
             access(file.c_str(), X_OK) == 0)
             return file;

@@ -152,8 +152,9 @@ private:
         if (parent_.rank() != 0)
             return;
         std::vector<int> sizes(nodes_.size());
-        std::transform(nodes_.begin(), nodes_.end(), sizes.begin(),
-                       [](const node_record& each) { return static_cast<int>(each.number); });
+        std::ranges::transform(nodes_, sizes.begin(), [](const node_record& each) {
+            return static_cast<int>(each.number);
+        });
         mapping_ = cart::map_nodes(request_, sizes, levels_of(nodes_));
         int piece = 0;
         for (const int node : mapping_.nodes.part_of_piece)
@@ -180,7 +181,7 @@ private:
 
     void place_ranks() {
         const cart::grid& shape = mapping_.shape;
-        std::fill(answers_.begin(), answers_.end(), answer{shape.dims});
+        std::ranges::fill(answers_, answer{shape.dims});
         if (ranks_.empty())
             return;
         const cart::region cells = uses_mapping_

@@ -72,7 +72,7 @@ public:
             std::span(list.places)
                 .first(is_lazy() ? list.places.size()
                                  : std::min<std::size_t>(list.places.size(), 1));
-        if (std::ranges::find(candidates, main_thread) == candidates.end())
+        if (!std::ranges::contains(candidates, main_thread))
             return;
         const bool can_ask = !is_lazy() || calling_thread() == getpid();
         if ((can_ask ? max_threads_() : list.max_threads) > 1)

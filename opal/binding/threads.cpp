@@ -42,8 +42,7 @@ public:
             const auto count = count_threads(process);
             if (!count)
                 return only_the_caller(process);
-            if (*count == threads_.size() + 1 &&
-                std::all_of(threads_.begin(), threads_.end(), is_ours))
+            if (*count == threads_.size() + 1 && std::ranges::all_of(threads_, is_ours))
                 break;
             list(process);
         }
@@ -58,7 +57,7 @@ private:
 
     // The directory has a link for each thread, and two more.
     std::optional<std::size_t> count_threads(pid_t process) {
-        struct stat status {};
+        struct stat status{};
         const bool still_ours = directory_ && fstat(directory_.get(), &status) == 0 &&
                                 status.st_dev == device_ && status.st_ino == inode_;
         if (!still_ours || process != process_) {

@@ -26,7 +26,7 @@ public:
         for (int divisor = 1; divisor <= cells / divisor; ++divisor)
             if (cells % divisor == 0)
                 divisors_.insert(divisors_.end(), {divisor, cells / divisor});
-        std::sort(divisors_.begin(), divisors_.end());
+        std::ranges::sort(divisors_);
         divisors_.erase(std::unique(divisors_.begin(), divisors_.end()), divisors_.end());
         limit_ = (given_surface + least_surface(0, cells)) * surface_allowance;
         extend(request.dims, 0, cells, given_surface);
@@ -34,8 +34,7 @@ public:
 
     std::vector<point> dims() const {
         std::vector<point> all(found_.size());
-        std::transform(found_.begin(), found_.end(), all.begin(),
-                       [](const auto& each) { return each.second; });
+        std::ranges::transform(found_, all.begin(), [](const auto& each) { return each.second; });
         return all;
     }
 
@@ -72,7 +71,7 @@ private:
             if (cells % entry == 0)
                 choices.emplace_back(
                     entry / request_.mesh[axis] + least_surface(index + 1, cells / entry), entry);
-        std::sort(choices.begin(), choices.end(), [](const auto& first, const auto& second) {
+        std::ranges::sort(choices, [](const auto& first, const auto& second) {
             return std::pair(first.first, second.second) < std::pair(second.first, first.second);
         });
         for (const auto& [rest, entry] : choices) {
@@ -84,7 +83,7 @@ private:
     }
 
     void keep(const point& dims, double surface) {
-        const auto place = std::find_if(found_.begin(), found_.end(), [&](const auto& other) {
+        const auto place = std::ranges::find_if(found_, [&](const auto& other) {
             const bool tied = std::abs(other.first - surface) <= surface * rounding;
             return tied ? dims.values > other.second.values : surface < other.first;
         });

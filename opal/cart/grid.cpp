@@ -133,7 +133,7 @@ double weight_leaving(const grid& shape, std::span<const int> positions) {
     per_axis<double> faces;
     for (const int position : positions)
         shape.for_each_face(position, [&](int neighbour, int axis) {
-            if (!std::binary_search(positions.begin(), positions.end(), neighbour))
+            if (!std::ranges::binary_search(positions, neighbour))
                 ++faces[axis];
         });
     return std::inner_product(faces.begin(), faces.begin() + shape.ndims, shape.weight.begin(),

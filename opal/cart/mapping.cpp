@@ -58,14 +58,13 @@ std::vector<level> from_the_top(std::vector<level> network) {
     std::vector<std::pair<std::size_t, level>> counted;
     for (level& instances : network) {
         level sorted = instances;
-        std::sort(sorted.begin(), sorted.end());
+        std::ranges::sort(sorted);
         sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
         if (sorted.size() > 1)
             counted.emplace_back(sorted.size(), std::move(instances));
     }
-    std::stable_sort(counted.begin(), counted.end(), [](const auto& first, const auto& second) {
-        return first.first < second.first;
-    });
+    std::ranges::stable_sort(
+        counted, [](const auto& first, const auto& second) { return first.first < second.first; });
     network.clear();
     for (auto& each : counted)
         network.push_back(std::move(each.second));
@@ -82,8 +81,9 @@ void place(const region& cells, std::span<const int> ranks, std::span<const leve
     }
     const auto groups = group_by(levels.front(), ranks);
     std::vector<int> sizes(groups.size());
-    std::transform(groups.begin(), groups.end(), sizes.begin(),
-                   [](const std::vector<int>& group) { return static_cast<int>(group.size()); });
+    std::ranges::transform(groups, sizes.begin(), [](const std::vector<int>& group) {
+        return static_cast<int>(group.size());
+    });
     const partition parts = divide(cells, sizes, work_within_a_node);
     auto group = parts.part_of_piece.begin();
     for_each_piece(cells, parts.cuts, [&](const region& piece) {
@@ -112,7 +112,7 @@ node_mapping map_nodes(const grid_request& request, std::span<const int> node_si
 
 std::vector<int> place_ranks(const region& cells, std::span<const level> levels) {
     std::vector<int> ranks(static_cast<std::size_t>(cells.cells()));
-    std::iota(ranks.begin(), ranks.end(), 0);
+    std::ranges::iota(ranks, 0);
     std::vector<int> positions(ranks.size());
     place(cells, ranks, levels, positions);
     return positions;

@@ -36,7 +36,7 @@ std::vector<Number> parse_sides(std::string_view text, const std::string& source
     const std::string lower = folded(text);
     std::vector<Number> sides;
     // Never both, since the comma in "1,000x2,000" separates no sides.
-    for (const std::string_view part : split_at(lower, lower.find('x') != npos ? 'x' : ',')) {
+    for (const std::string_view part : split_at(lower, lower.contains('x') ? 'x' : ',')) {
         const auto side = number_in<Number>(part);
         if (!side)
             refuse(source, text,

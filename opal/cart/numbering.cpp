@@ -24,7 +24,7 @@ numbering number_grid(const grid_request& request, std::span<const int> tasks_pe
     int first = 0;
     for (const int size : sizes) {
         positions.resize(static_cast<std::size_t>(size));
-        std::iota(positions.begin(), positions.end(), first);
+        std::ranges::iota(positions, first);
         first += size;
         const double weight = region(mapping.shape, positions).surface();
         result.before.add({weight, weight});

@@ -123,7 +123,7 @@ private:
                 found.breadth < every_slicing)
                 tried.emplace_back(found.cost.total, &way);
         }
-        std::sort(tried.begin(), tried.end());
+        std::ranges::sort(tried);
         for (const auto& [total, way] : tried) {
             if (breadth <= 0 || work_left_ <= 0)
                 return false;
@@ -174,8 +174,8 @@ partition divide(const region& cells, std::span<const int> sizes, long work) {
         return sizes[static_cast<std::size_t>(first)] > sizes[static_cast<std::size_t>(second)];
     };
     std::vector<int> order(sizes.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::stable_sort(order.begin(), order.end(), larger);
+    std::ranges::iota(order, 0);
+    std::ranges::stable_sort(order, larger);
     partition best = divide_in_order(cells, sizes, order, work);
     while (sizes.size() <= parts_in_every_order &&
            std::next_permutation(order.begin(), order.end(), larger))

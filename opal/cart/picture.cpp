@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 namespace hwsplit::opal::cart {
 namespace {
@@ -28,8 +29,7 @@ std::vector<std::size_t> colour_nodes(const numbering& grid) {
     const auto node_at = [&](int position) {
         return static_cast<std::size_t>(nodes[static_cast<std::size_t>(position)]);
     };
-    std::vector<std::vector<int>> positions(
-        static_cast<std::size_t>(*std::max_element(nodes.begin(), nodes.end())) + 1);
+    std::vector<std::vector<int>> positions(static_cast<std::size_t>(std::ranges::max(nodes)) + 1);
     for (int position = 0; position < grid.shape.cells(); ++position)
         positions[node_at(position)].push_back(position);
     std::vector<std::size_t> chosen(positions.size());
@@ -65,7 +65,7 @@ public:
             text(margin, top += line_height, line);
         if (planes_ * rows_ * columns_ < shape_.cells())
             text(margin, top += line_height,
-                 fmt::format("Drawn: {} of {} planes, {} of {} rows, {} of {} columns", planes_,
+                 std::format("Drawn: {} of {} planes, {} of {} rows, {} of {} columns", planes_,
                              all_planes_, rows_, all_rows_, columns_, all_columns_));
         const int title_width = letter_width * static_cast<int>(title_of(all_planes_ - 1).size());
         const int width = std::max(columns_ * side_, title_width) + margin;
@@ -74,13 +74,13 @@ public:
         top += margin;
         for (int plane = 0; plane < planes_; ++plane) {
             body_ +=
-                fmt::format("<g transform=\"translate({},{})\">\n", margin + plane % across * width,
+                std::format("<g transform=\"translate({},{})\">\n", margin + plane % across * width,
                             top + line_height + plane / across * height);
             text(0, -5, title_of(plane));
             draw_plane(plane);
             body_ += "</g>\n";
         }
-        return fmt::format(
+        return std::format(
             R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
             R"(font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="13" fill="#1c2430">)"
             "\n"
@@ -92,15 +92,15 @@ public:
 private:
     void text(int x, int y, const std::string& words) {
         body_ +=
-            fmt::format("<text x=\"{}\" y=\"{}\" xml:space=\"preserve\">{}</text>\n", x, y, words);
+            std::format("<text x=\"{}\" y=\"{}\" xml:space=\"preserve\">{}</text>\n", x, y, words);
     }
 
     std::string title_of(int plane) const {
         if (shape_.ndims <= 2)
             return shape_.ndims == 2 ? "[row, column]" : "[column]";
         const point first = shape_.cell_at(plane * all_rows_ * all_columns_);
-        return fmt::format("[{},:,:]",
-                           fmt::join(first.begin(), first.begin() + shape_.ndims - 2, ","));
+        return std::format("[{},:,:]",
+                           joined(first.values | std::views::take(shape_.ndims - 2), ","));
     }
 
     void draw_plane(int plane) {
@@ -110,25 +110,25 @@ private:
         };
         std::map<int, std::string> areas;
         std::map<int, std::vector<std::array<int, 3>>> runs;
-        std::string borders = fmt::format("M0 0h{}v{}H0z", columns_, rows_);
+        std::string borders = std::format("M0 0h{}v{}H0z", columns_, rows_);
         for (int row = 0; row < rows_; ++row)
             for (int column = 0, start = 0; column < columns_; ++column) {
                 const int node = node_at(row, column);
                 if (row > 0 && node != node_at(row - 1, column))
-                    borders += fmt::format("M{} {}h1", column, row);
+                    borders += std::format("M{} {}h1", column, row);
                 if (column + 1 < columns_ && node == node_at(row, column + 1))
                     continue;
-                borders += fmt::format("M{} {}v1", column + 1, row);
-                areas[node] += fmt::format("M{} {}H{}v1H{}z", start, row, column + 1, start);
+                borders += std::format("M{} {}v1", column + 1, row);
+                areas[node] += std::format("M{} {}H{}v1H{}z", start, row, column + 1, start);
                 runs[node].push_back({row, start, column + 1});
                 start = column + 1;
             }
-        body_ += fmt::format("<g transform=\"scale({})\">\n", side_);
+        body_ += std::format("<g transform=\"scale({})\">\n", side_);
         for (const auto& [node, area] : areas)
             body_ +=
-                fmt::format("<path fill=\"{}\" d=\"{}\"><title>node {}</title></path>\n",
+                std::format("<path fill=\"{}\" d=\"{}\"><title>node {}</title></path>\n",
                             colours.at(colour_of_[static_cast<std::size_t>(node)]), area, node);
-        body_ += fmt::format("<path fill=\"none\" stroke=\"#1c2430\" stroke-width=\"{:.3f}\" "
+        body_ += std::format("<path fill=\"none\" stroke=\"#1c2430\" stroke-width=\"{:.3f}\" "
                              "stroke-linecap=\"square\" d=\"{}\"/>\n</g>\n",
                              (side_ > 4 ? 1.0 : 0.4) / side_, borders);
         for (const auto& [node, own] : runs)
@@ -140,7 +140,7 @@ private:
         const auto [row, start, end] = run;
         const std::string number = std::to_string(node);
         if (static_cast<int>(number.size()) * 7 <= (end - start) * side_ && rows * side_ >= 14)
-            body_ += fmt::format(
+            body_ += std::format(
                 "<text x=\"{}\" y=\"{}\" font-size=\"11\" text-anchor=\"middle\">{}</text>\n",
                 (start + end) * side_ / 2, row * side_ + side_ / 2 + 4, number);
     }

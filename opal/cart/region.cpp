@@ -133,7 +133,7 @@ std::pair<region, region> region::cut(const sweep& order, int count) const {
         count -= reversed ? before - below - open_cells : below;
     }
     std::vector<box>& side = count > 0 ? first : rest;
-    side.insert(side.end(), open.begin(), open.end());
+    side.append_range(open);
     return {region(*shape_, std::move(first)), region(*shape_, std::move(rest))};
 }
 
@@ -148,7 +148,7 @@ std::vector<int> region::positions() const {
                 cell[axis] = part.low[axis];
         }
     }
-    std::sort(all.begin(), all.end());
+    std::ranges::sort(all);
     return all;
 }
 

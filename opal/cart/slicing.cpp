@@ -26,7 +26,7 @@ public:
         }
         if (thorough)
             add_other_steps();
-        std::stable_sort(ways.begin(), ways.end(), [](const slicing& first, const slicing& second) {
+        std::ranges::stable_sort(ways, [](const slicing& first, const slicing& second) {
             return first.estimate < second.estimate;
         });
         if (thorough && is_box_ && parts.count() > few_parts && box_.ndims() <= 4)
@@ -69,7 +69,7 @@ private:
         const auto is_this = [&](const slicing& other) {
             return other.first_parts == first && other.order.axes[0] == axis;
         };
-        if (first <= 0 || first >= count || std::any_of(ways.begin(), ways.end(), is_this))
+        if (first <= 0 || first >= count || std::ranges::any_of(ways, is_this))
             return;
         const double share = 1.0 * parts_.cells_of_first(first) / parts_.cells();
         add(axis, {{}, 2, false, first}, ends_with_a_plane(axis, first),

@@ -24,13 +24,13 @@ std::string periods_in_words(const grid& shape) {
         return "not periodic";
     if (periodic.size() == static_cast<std::size_t>(shape.ndims))
         return "periodic";
-    return fmt::format("periodic in dimension{} {}", periodic.size() > 1 ? "s" : "",
-                       fmt::join(periodic, ", "));
+    return std::format("periodic in dimension{} {}", periodic.size() > 1 ? "s" : "",
+                       joined(periodic, ", "));
 }
 
 // Not json_text, which rounds away the faces of a mesh in small units.
 std::string as_json(const traffic& between) {
-    return fmt::format(R"({{"total":{},"most":{}}})", between.total, between.most);
+    return std::format(R"({{"total":{:.15g},"most":{:.15g}}})", between.total, between.most);
 }
 
 // As one word of a shell's command.
@@ -46,27 +46,26 @@ std::string shell_word(const std::string& path) {
 
 std::vector<std::string> summary_of(const numbering& grid) {
     const std::span<const int> nodes = grid.node_of_position();
-    const auto node_count =
-        static_cast<std::size_t>(*std::max_element(nodes.begin(), nodes.end())) + 1;
+    const auto node_count = static_cast<std::size_t>(std::ranges::max(nodes)) + 1;
     const auto row = [](const char* order, const traffic& between) {
-        return fmt::format("  {:<20}{:>16.10g}{:>16.10g}", order, between.total, between.most);
+        return std::format("  {:<20}{:>16.10g}{:>16.10g}", order, between.total, between.most);
     };
     std::vector<std::string> lines{
-        fmt::format("Grid {}, {}: {} on {}", fmt::join(used(grid.shape, grid.shape.dims), "x"),
+        std::format("Grid {}, {}: {} on {}", joined(used(grid.shape, grid.shape.dims), "x"),
                     periods_in_words(grid.shape), counted(nodes.size(), "rank"),
                     counted(node_count, "node")),
-        fmt::format("{:<22}{:>16}{:>16}", "Traffic between nodes", "total", "most"),
+        std::format("{:<22}{:>16}{:>16}", "Traffic between nodes", "total", "most"),
         row("before", grid.before), row("after", grid.after)};
     if (grid.after.total < grid.before.total)
-        lines.back() += fmt::format("   {:.0f}% of the total before",
+        lines.back() += std::format("   {:.0f}% of the total before",
                                     100 * grid.after.total / grid.before.total);
     if (const std::size_t beyond = grid.node_of_rank.size() - nodes.size(); beyond > 0)
-        lines[0] += fmt::format(", and {} beyond the grid", counted(beyond, "rank"));
+        lines[0] += std::format(", and {} beyond the grid", counted(beyond, "rank"));
     return lines;
 }
 
 std::string grid_as_text(const numbering& grid, const std::optional<std::string>& hostfile) {
-    std::string text = fmt::format("{}\n", fmt::join(summary_of(grid), "\n"));
+    std::string text = std::format("{}\n", joined(summary_of(grid), "\n"));
     if (!hostfile)
         return text;
     text += "Launch in this order with\n";
@@ -74,16 +73,16 @@ std::string grid_as_text(const numbering& grid, const std::optional<std::string>
         if (const std::string command = each->hostfile_command(
                 shell_word(*hostfile), std::to_string(grid.node_of_rank.size()));
             !command.empty())
-            text += fmt::format("  {:<9} {}\n", each->name(), command);
+            text += std::format("  {:<9} {}\n", each->name(), command);
     return text;
 }
 
 std::string grid_as_json(const numbering& grid) {
-    return fmt::format(R"({{"dims":[{}],"periods":[{}],"before":{},"after":{},"nodes":[{}]}})"
+    return std::format(R"({{"dims":[{}],"periods":[{}],"before":{},"after":{},"nodes":[{}]}})"
                        "\n",
-                       fmt::join(used(grid.shape, grid.shape.dims), ","),
-                       fmt::join(used(grid.shape, grid.shape.periodic), ","), as_json(grid.before),
-                       as_json(grid.after), fmt::join(grid.node_of_position(), ","));
+                       joined(used(grid.shape, grid.shape.dims), ","),
+                       joined(used(grid.shape, grid.shape.periodic), ","), as_json(grid.before),
+                       as_json(grid.after), joined(grid.node_of_position(), ","));
 }
 
 std::string host_of_each_rank(const numbering& grid, std::span<const std::string> hosts) {

@@ -19,7 +19,7 @@ public:
                       std::span<const level> network)
         : node_sizes_(node_sizes), grid_cells_(shape.cells()) {
         std::vector<int> all(node_sizes.size());
-        std::iota(all.begin(), all.end(), 0);
+        std::ranges::iota(all, 0);
         add(region(shape), all, network);
     }
 
@@ -51,7 +51,7 @@ private:
             sizes.push_back(size_of(node));
         const partition own = divide_share(share, sizes);
         nodes.between.add(own.between);
-        nodes.cuts.insert(nodes.cuts.end(), own.cuts.begin(), own.cuts.end());
+        nodes.cuts.append_range(own.cuts);
         for (const int part : own.part_of_piece)
             nodes.part_of_piece.push_back(members[static_cast<std::size_t>(part)]);
     }
@@ -104,7 +104,7 @@ void hand_out(std::span<piece> pieces, std::span<const int> nodes, cut_tree cuts
         return;
     }
     const sweep& order = cuts.front().order;
-    std::sort(pieces.begin(), pieces.end(), [&](const piece& first, const piece& second) {
+    std::ranges::sort(pieces, [&](const piece& first, const piece& second) {
         for (const int axis : order.axes.values)
             if (first.centre[axis] != second.centre[axis])
                 return (first.centre[axis] < second.centre[axis]) != order.reverses(axis);

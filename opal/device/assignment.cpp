@@ -81,7 +81,7 @@ std::vector<assigned_device> assign_devices(std::span<const rank_devices> ranks)
     for (std::size_t rank = 0; rank < ranks.size(); ++rank)
         if (!ranks[rank].visible.empty())
             by_lowest_cpu.emplace_back(ranks[rank].lowest_cpu, rank);
-    std::sort(by_lowest_cpu.begin(), by_lowest_cpu.end());
+    std::ranges::sort(by_lowest_cpu);
 
     numbering devices(ranks);
     std::vector<std::vector<std::size_t>> lists;

@@ -135,8 +135,7 @@ private:
             const auto counts = std::span(moves_).subspan(pair * changes(), changes());
             counts[static_cast<std::size_t>(move_cost(rank, to) + farthest_)] += change;
             const auto least =
-                std::find_if(counts.begin(), counts.end(), [](int count) { return count > 0; }) -
-                counts.begin();
+                std::ranges::find_if(counts, [](int count) { return count > 0; }) - counts.begin();
             cheapest_move_[pair] = least <= cost{2} * farthest_ ? least - farthest_ : impossible;
         }
     }
@@ -161,7 +160,7 @@ private:
 int renumber(distance_table& distances) {
     std::set<int> distinct{unseen};
     for (const auto& row : distances)
-        distinct.insert(row.begin(), row.end());
+        distinct.insert_range(row);
     const std::vector<int> sorted(std::next(distinct.begin()), distinct.end());
     for (auto& row : distances)
         for (int& distance : row)

@@ -20,7 +20,7 @@ bool is_gpu(const pci_device& pci) {
     // ATI's Rage XL, Radeon 7000 and ES1000 served as management chips, under AMD's number.
     constexpr std::array management_chips{0x4752, 0x5159, 0x515e, 0x5969};
     const bool display_or_accelerator = pci.class_id >> 8 == 0x03 || pci.class_id >> 8 == 0x12;
-    if (pci.vendor_id == amd && std::ranges::count(management_chips, pci.device_id) != 0)
+    if (pci.vendor_id == amd && std::ranges::contains(management_chips, pci.device_id))
         return false;
     return display_or_accelerator &&
            (pci.vendor_id == nvidia || pci.vendor_id == amd || pci.vendor_id == intel);

@@ -31,7 +31,7 @@ vendor vendor_of(const peripheral& gpu) {
 std::size_t tiles_of(const peripheral& gpu) {
     constexpr std::array<std::string_view, 6> two{"8086:0b69", "8086:0bd0", "8086:0bd4",
                                                   "8086:0bd5", "8086:0bd6", "8086:0bd7"};
-    return std::ranges::count(two, gpu.model) != 0 ? 2 : 1;
+    return std::ranges::contains(two, gpu.model) ? 2 : 1;
 }
 
 std::optional<std::size_t> index_in(std::string_view entry, std::size_t count) {
@@ -140,8 +140,9 @@ private:
             if (!index)
                 break;
             // A GPU's own UUID names all of it, even after "MIG-".
-            const bool is_part = is_instance && (uuid.contains('/') || !access_.uuids.contains(uuid));
-            if (std::ranges::count(taken, *index) != 0 && !is_part) {
+            const bool is_part =
+                is_instance && (uuid.contains('/') || !access_.uuids.contains(uuid));
+            if (std::ranges::contains(taken, *index) && !is_part) {
                 repeats = repeats || access_.uuids.contains(uuid) || !is_uuid;
                 continue;
             }
@@ -235,13 +236,13 @@ private:
         // Drivers counted cards until late 2023, and have counted tiles since.
         const gpu_visibility by_card{masked(mask, false), false, {}, {}};
         const gpu_visibility by_tile{masked(mask, true), false, {}, {}};
-        if (mask.empty() || mask.find('.') != std::string_view::npos) {
+        if (mask.empty() || mask.contains('.')) {
             seen_.gpus = by_card.gpus;
             return;
         }
         seen_.gpus = by_tile.gpus;
         if (by_card.gpus.size() == by_tile.gpus.size() && by_card.devices() != by_tile.devices()) {
-            seen_.gpus.insert(seen_.gpus.end(), by_card.gpus.begin(), by_card.gpus.end());
+            seen_.gpus.append_range(by_card.gpus);
             seen_.doubt = "ZE_AFFINITY_MASK counts tiles or cards, by the driver's age, unless "
                           "ZE_FLAT_DEVICE_HIERARCHY is set";
         }
@@ -277,8 +278,8 @@ bool may_hide_gpus_by_mistake(std::string_view variable, std::string_view value)
     constexpr std::array lists{cuda_list, rocr_list, hip_list, level_zero_list};
     // Slurm sets the last for a job without GPUs.
     constexpr std::array on_purpose{"", "-1", "none", "nodevfiles"};
-    return std::ranges::count(lists, variable) != 0 &&
-           std::ranges::count(on_purpose, folded(value)) == 0;
+    return std::ranges::contains(lists, variable) &&
+           !std::ranges::contains(on_purpose, folded(value));
 }
 
 std::vector<std::string_view> entries_of(std::string_view list) {
@@ -318,7 +319,7 @@ variable_map without_doubt(variable_map variables) {
     if (!variables.contains(cuda_list))
         variables[cuda_order] = "PCI_BUS_ID";
     const auto mask = variables.find(level_zero_list);
-    const bool names_tiles = mask != variables.end() && mask->second.find('.') != std::string::npos;
+    const bool names_tiles = mask != variables.end() && mask->second.contains('.');
     variables.try_emplace(level_zero_order, names_tiles ? "COMPOSITE" : "FLAT");
     return variables;
 }

@@ -16,7 +16,7 @@ constexpr auto nobody = static_cast<std::size_t>(-1);
 // reached hold all the units that they can use, and those are not enough.
 class matching {
 public:
-    matching(const thread_sets& sets, positions footprint::*unit) {
+    matching(const thread_sets& sets, positions footprint::* unit) {
         for (const thread_set& each : sets) {
             const positions& units = each.where->*unit;
             sets_.push_back({&units});
@@ -91,10 +91,10 @@ std::string example_of(const node_state& node, const node_threads& threads, cons
             ranks.push_back(local);
     }
     const footprint& where = node.index.footprints.of(cpus);
-    return fmt::format(
+    return std::format(
         "{} {} {} on {}{}", node.subject(ranks), ranks.size() == 1 ? "has" : "have",
         counted(count, "thread"), counted(where.cores.size(), "core"),
-        where.pus.size() > where.cores.size() ? fmt::format(" ({} CPUs)", where.pus.size()) : "");
+        where.pus.size() > where.cores.size() ? std::format(" ({} CPUs)", where.pus.size()) : "");
 }
 
 node_threads only_of(node_threads threads, const local_ranks& kept) {
@@ -111,7 +111,7 @@ local_ranks without(const local_ranks& all, const local_ranks& some) {
 }
 
 // Whether its threads would be crowded even if the binding were its own and large enough.
-bool is_badly_pinned(const node_state& node, std::size_t local, positions footprint::*unit) {
+bool is_badly_pinned(const node_state& node, std::size_t local, positions footprint::* unit) {
     const rank_profile& rank = node.rank(local);
     cpu_set cpus;
     for (const thread_set& each : rank.threads)
@@ -134,13 +134,13 @@ bool bindings_overlap(const node_state& node, const local_ranks& ranks) {
 std::string pinning_advice(const rank_profile& rank) {
     if (rank.pinned_by.empty())
         return "Have the program pin its threads to different cores, or not at all.";
-    return fmt::format("Replace {} with OMP_PLACES=cores OMP_PROC_BIND=spread.",
+    return std::format("Replace {} with OMP_PLACES=cores OMP_PROC_BIND=spread.",
                        abridged(printable(rank.pinned_by), 80));
 }
 
 } // namespace
 
-node_threads threads_of(const node_state& node, thread_sets rank_profile::*choice) {
+node_threads threads_of(const node_state& node, thread_sets rank_profile::* choice) {
     node_threads threads;
     threads.reserve(node.alike.ranks.size());
     for (const rank_profile* rank : node.alike.ranks)
@@ -149,7 +149,7 @@ node_threads threads_of(const node_state& node, thread_sets rank_profile::*choic
 }
 
 crowding find_crowding(const node_state& node, const node_threads& threads,
-                       positions footprint::*unit) {
+                       positions footprint::* unit) {
     // Threads with one footprint, as all of an unbound job have, are matched as one set.
     thread_sets sets;
     std::unordered_map<const footprint*, std::size_t> set_of(threads.size());
@@ -177,7 +177,7 @@ crowding find_crowding(const node_state& node, const node_threads& threads,
     return result;
 }
 
-void report_crowding(const node_state& node, node_threads threads, positions footprint::*unit,
+void report_crowding(const node_state& node, node_threads threads, positions footprint::* unit,
                      finding_code code, bool warning, const std::string& effect,
                      node_findings& found) {
     const crowding all = find_crowding(node, threads, unit);
@@ -210,7 +210,7 @@ void report_crowding(const node_state& node, node_threads threads, positions foo
     found.push_back(
         {{code, "pinning", warning},
          pinned,
-         fmt::format(
+         std::format(
              "{}{} They are pinned there by {}{}.", example.empty() ? all.example : example, effect,
              first.pinned_by.empty() ? "the program" : abridged(printable(first.pinned_by), 80),
              overlap ? ", alike in ranks whose bindings overlap" : ""),
@@ -218,7 +218,7 @@ void report_crowding(const node_state& node, node_threads threads, positions foo
          !overlap || is_badly_pinned(node, pinned.front(), unit) ? pinning_advice(first) : ""});
 }
 
-void note_gcc_crowding(const node_state& node, positions footprint::*unit, finding_code code,
+void note_gcc_crowding(const node_state& node, positions footprint::* unit, finding_code code,
                        node_findings& found) {
     local_ranks pinned;
     for (const std::size_t local : node.known)

@@ -14,7 +14,7 @@ std::set<std::string> allowed_codes(std::string_view list) {
         for (const std::string_view typed : entries_of(text)) {
             std::string code = folded(typed);
             std::ranges::replace(code, '_', '-');
-            if (std::ranges::count(finding_code_names, code) != 0) {
+            if (std::ranges::contains(finding_code_names, code)) {
                 codes.insert(code);
             } else if (!code.empty()) {
                 std::string message =

@@ -31,11 +31,11 @@ std::string example_of(const node_state& node, const gpu_user& user) {
     const std::size_t own = nearest_of(node, reach, user.devices);
     const std::size_t best = nearest_of(node, reach, node.job_gpus);
     const std::string start =
-        fmt::format("{}: GPU {} is on {}", node.subject({user.local}), node.index.gpu_number(own),
+        std::format("{}: GPU {} is on {}", node.subject({user.local}), node.index.gpu_number(own),
                     node.numa_nodes_of(*node.index.device_locality[own]));
     if (node.remoteness_to(reach, {best}) == remoteness::same_numa_node)
-        return fmt::format("{}; GPU {} is on yours.", start, node.index.gpu_number(best));
-    return fmt::format("{}; you are on {}.", start, node.numa_nodes_of(reach));
+        return std::format("{}; GPU {} is on yours.", start, node.index.gpu_number(best));
+    return std::format("{}; you are on {}.", start, node.numa_nodes_of(reach));
 }
 
 // The plan leaves each rank as many cores as it has, since a narrower one is not clearly better.
@@ -78,7 +78,7 @@ void note_doubt(const node_state& node, const local_ranks& judged_far, node_find
     if (!ranks.empty())
         found.push_back({{finding_code::gpu_far, "cannot tell", false},
                          ranks,
-                         fmt::format("hwsplit cannot tell which GPUs they have, because {}.",
+                         std::format("hwsplit cannot tell which GPUs they have, because {}.",
                                      node.rank(ranks.front()).gpus.doubt),
                          replan::no,
                          "Run hwsplit in the job itself, with the GPUs' driver loaded and their "
@@ -111,7 +111,7 @@ void check_gpu_far(const node_state& node, node_findings& found) {
         found.push_back(
             {{finding_code::gpu_far, chosen ? "chosen" : "if used", chosen},
              far,
-             fmt::format("{} {} of {} on the node copy to and from a GPU by a longer way than need "
+             std::format("{} {} of {} on the node copy to and from a GPU by a longer way than need "
                          "be{}.",
                          example_of(node, *std::ranges::find(users, far.front(), &gpu_user::local)),
                          far.size(), counted(node.alike.ranks.size(), "rank"),

@@ -14,7 +14,7 @@ std::string settings_that_name_gpus(const rank_context& context) {
     std::string settings;
     for (const auto& [name, value] : context.variables)
         if (may_hide_gpus_by_mistake(name, value))
-            settings += fmt::format("{}{}={}", settings.empty() ? "" : " ", name, value);
+            settings += std::format("{}{}={}", settings.empty() ? "" : " ", name, value);
     return abridged(printable(settings), 100);
 }
 
@@ -28,7 +28,7 @@ void note_no_gpu(const node_state& node, node_findings& found) {
         found.push_back(
             {{finding_code::gpu_idle, "no GPU", false},
              ranks,
-             fmt::format("{} can use no GPU of the node's {}, with {}.",
+             std::format("{} can use no GPU of the node's {}, with {}.",
                          node.subject({ranks.front()}), node.index.gpus.size(),
                          settings_that_name_gpus(*node.rank(ranks.front()).context)),
              replan::no,
@@ -50,7 +50,7 @@ void note_sharing(const node_state& node, node_findings& found) {
         return;
     local_ranks ranks;
     for (const auto& [gpu, sharing] : users)
-        ranks.insert(ranks.end(), sharing.begin(), sharing.end());
+        ranks.append_range(sharing);
     std::ranges::sort(ranks);
     std::vector<int> numbers;
     numbers.reserve(idle.size());
@@ -58,7 +58,7 @@ void note_sharing(const node_state& node, node_findings& found) {
         numbers.push_back(node.index.gpu_number(device));
     found.push_back({{finding_code::gpu_idle, "shared", false},
                      ranks,
-                     fmt::format("{} share GPU {}, while no rank can use GPU{} {}.",
+                     std::format("{} share GPU {}, while no rank can use GPU{} {}.",
                                  node.subject(users.begin()->second),
                                  node.index.gpu_number(users.begin()->first.first),
                                  idle.size() > 1 ? "s" : "", fold_numbers(numbers)),
@@ -81,7 +81,7 @@ void check_gpu_idle(const node_state& node, node_findings& found) {
         found.push_back(
             {{finding_code::gpu_idle, "all see all", false},
              node.known,
-             fmt::format("Each sees all {} GPUs, so unless the program picks one for each "
+             std::format("Each sees all {} GPUs, so unless the program picks one for each "
                          "rank, all use the first.",
                          node.job_gpus.size()),
              replan::no,

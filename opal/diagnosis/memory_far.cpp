@@ -53,7 +53,7 @@ node_finding policy_finding(const node_state& node, const local_ranks& ranks, bo
     const bool interleaved = policy.mode == memory_mode::interleave && !by_cgroup;
     return {{finding_code::memory_far, by_cgroup ? "cgroup" : "policy", warning},
             ranks,
-            fmt::format("{} runs on {}, but its {} its memory {} {}, so {}.",
+            std::format("{} runs on {}, but its {} its memory {} {}, so {}.",
                         node.subject({ranks.front()}), node.numa_nodes_of(*rank.reach),
                         by_cgroup     ? "cgroup confines"
                         : interleaved ? "memory policy spreads"
@@ -94,7 +94,7 @@ void check_memory_far(const node_state& node, node_findings& found) {
     found.push_back(
         {{finding_code::memory_far, "resident", false},
          lying_far,
-         fmt::format("{} runs on {}, but {} of its {} lie on far NUMA nodes.",
+         std::format("{} runs on {}, but {} of its {} lie on far NUMA nodes.",
                      node.subject({lying_far.front()}), node.numa_nodes_of(*rank.reach),
                      bytes_in_words(rank.far_bytes), bytes_in_words(rank.bytes)),
          replan::no,

@@ -42,7 +42,7 @@ void check_mixed_cores(const node_state& node, node_findings& found) {
     found.push_back(
         {{finding_code::mixed_cores, "", false},
          others,
-         fmt::format("{} of {} are on {} kind of core than the rest. Ranks that wait for "
+         std::format("{} of {} are on {} kind of core than the rest. Ranks that wait for "
                      "each other run at the pace of the slowest.",
                      others.size(), counted(node.known.size(), "rank"),
                      slower ? "a slower" : "another"),

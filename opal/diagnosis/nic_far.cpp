@@ -50,7 +50,7 @@ void check_nic_far(const node_state& node, node_findings& found) {
         cards, {}, [&](std::size_t each) { return node.remoteness_to(reach, {each}); });
     found.push_back({{finding_code::nic_far, "", false},
                      far,
-                     fmt::format("{} is on {}, and the nearest network card on {}, which adds "
+                     std::format("{} is on {}, and the nearest network card on {}, which adds "
                                  "latency to messages between nodes.",
                                  node.subject({far.front()}), node.numa_nodes_of(reach),
                                  node.numa_nodes_of(*node.index.device_locality[card])),

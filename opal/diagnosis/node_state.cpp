@@ -35,7 +35,7 @@ void node_state::find_gpus() {
         for (const visible_gpu& each : usable.gpus)
             devices.insert(each.device);
     }
-    job_gpus.assign(devices.begin(), devices.end());
+    job_gpus.assign_range(devices);
     for (const std::size_t local : known) {
         const gpu_visibility& own = rank(local).gpus;
         const std::size_t count = own.devices().size();

@@ -39,7 +39,7 @@ void check_odd_nodes(const folded_job& folded, std::vector<finding>& found) {
         found.push_back(
             {{finding_code::odd_node, cause, false},
              std::move(ranks),
-             fmt::format("The {} of {} differs from the majority's. Ranks that wait for each other "
+             std::format("The {} of {} differs from the majority's. Ranks that wait for each other "
                          "run at the pace of the slowest node.",
                          cause, abridged(fold_hosts(names), 60)),
              by_hardware

@@ -33,9 +33,9 @@ void check_shared_core(const node_state& node, node_findings& found) {
     const std::size_t before = found.size();
     report_crowding(
         node, std::move(threads), &footprint::cores, finding_code::shared_core, avoidable,
-        avoidable ? fmt::format(", and they run slower for it, while the job has {} for {}.",
+        avoidable ? std::format(", and they run slower for it, while the job has {} for {}.",
                                 counted(cores, "core"), counted(count, "thread"))
-                  : fmt::format(", as the job has only {} for {}. Some programs gain by that, and "
+                  : std::format(", as the job has only {} for {}. Some programs gain by that, and "
                                 "some lose.",
                                 counted(cores, "core"), counted(count, "thread")),
         found);

@@ -21,7 +21,7 @@ bool is_whole_packages(const node_state& node, const footprint& reach) {
 // With half as many ranks across NUMA nodes, or with none across packages where some are now.
 bool plan_is_clearly_better(const node_state& node, const local_ranks& straddling) {
     const indexed_plan& best = node.plan_for(node.threads, node.gpus_per_rank);
-    const auto planned_across = [&](positions footprint::*domains) {
+    const auto planned_across = [&](positions footprint::* domains) {
         return static_cast<std::size_t>(std::ranges::count_if(
             best.bindings, [&](const footprint* each) { return (each->*domains).size() > 1; }));
     };
@@ -64,7 +64,7 @@ void check_straddles_numa(const node_state& node, node_findings& found) {
         local_ranks& list = !shares && !spans_packages_in_part(node, *reach) ? alone
                             : is_whole_packages(node, *reach)                ? floating
                                                                              : cutting;
-        list.insert(list.end(), ranks.begin(), ranks.end());
+        list.append_range(ranks);
     }
 
     const auto add = [&](const char* cause, bool warning, local_ranks& ranks, const char* effect,
@@ -74,7 +74,7 @@ void check_straddles_numa(const node_state& node, node_findings& found) {
         found.push_back(
             {{finding_code::straddles_numa, cause, warning},
              ranks,
-             fmt::format("{} has {} in {}{}", node.subject({ranks.front()}),
+             std::format("{} has {} in {}{}", node.subject({ranks.front()}),
                          counted(reach.cores.size(), "core"), node.numa_nodes_of(reach), effect),
              needs,
              advice});

@@ -15,7 +15,7 @@ using demand = std::map<const footprint*, double>;
 
 class balance {
 public:
-    balance(const node_state& node, resource type, positions footprint::*domains)
+    balance(const node_state& node, resource type, positions footprint::* domains)
         : node_(node), layout_(node.index.machine.layout), type_(type), domains_(domains),
           cores_(threads_in({{&node.job_cpus, static_cast<double>(node.job_cpus.cores.size())}})) {}
 
@@ -52,7 +52,7 @@ public:
         found.push_back(
             {{finding_code::unbalanced, name_of(type_), warning},
              ranks,
-             fmt::format("{:.0f} of {:.0f} cores are busy in {}, and {:.0f} of {:.0f} in {}. {}",
+             std::format("{:.0f} of {:.0f} cores are busy in {}, and {:.0f} of {:.0f} in {}. {}",
                          std::min(load[busy[0]], cores_[busy[0]]), cores_[busy[0]], name(busy[0]),
                          load[*emptiest], cores_[*emptiest], name(*emptiest),
                          warning ? "The ranks compete for memory bandwidth while some goes unused."
@@ -106,14 +106,14 @@ private:
 
     std::string name(std::size_t domain) const {
         return type_ == resource::package
-                   ? fmt::format("package {}", domain)
-                   : fmt::format("NUMA node {}", node_.index.numa_number(domain));
+                   ? std::format("package {}", domain)
+                   : std::format("NUMA node {}", node_.index.numa_number(domain));
     }
 
     const node_state& node_;
     const topology& layout_;
     resource type_;
-    positions footprint::*domains_;
+    positions footprint::* domains_;
     std::vector<double> cores_;
     mutable std::optional<double> planned_fill_;
 };
@@ -153,7 +153,7 @@ void check_unbalanced(const node_state& node, node_findings& found) {
             .check(threads, present, comparable, by_numa_node) ||
         !balance(node, resource::package, &footprint::packages)
              .check(threads, present, comparable, found))
-        found.insert(found.end(), by_numa_node.begin(), by_numa_node.end());
+        found.append_range(by_numa_node);
 }
 
 } // namespace hwsplit::opal

@@ -24,10 +24,10 @@ void check_unbound(const node_state& node, node_findings& found) {
     found.push_back(
         {{finding_code::unbound, "", drifts},
          unbound,
-         drifts ? fmt::format("Each can run on all {} of {} NUMA nodes, so it drifts away from its "
+         drifts ? std::format("Each can run on all {} of {} NUMA nodes, so it drifts away from its "
                               "memory.",
                               cores, numa_nodes)
-                : fmt::format("Each can run on all of the job's {}. On one NUMA node that costs "
+                : std::format("Each can run on all of the job's {}. On one NUMA node that costs "
                               "little, but a split by a smaller resource leaves it out.",
                               cores),
          replan::cpus});

@@ -48,9 +48,8 @@ std::string why_outside(const observation& seen, resource type) {
         return "runs on a machine without " + std::string(uri_of(type)) +
                "; MPI_Get_hw_resource_info lists what it has";
     const std::string bound = "is bound to " + cpus_in_words(*seen.binding);
-    const auto touched = std::count_if(all.begin(), all.end(), [&](const instance& each) {
-        return each.cpus.intersects(*seen.binding);
-    });
+    const auto touched = std::ranges::count_if(
+        all, [&](const instance& each) { return each.cpus.intersects(*seen.binding); });
     if (touched < 2)
         return bound + ", not all within the machine's " + plural +
                "; bind it to other CPUs, or split by another resource";

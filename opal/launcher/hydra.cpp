@@ -64,7 +64,7 @@ public:
             return std::nullopt;
         return start + " -bind-to user:" + wanted.joined(',', [](const cpu_set& cpus) {
             std::string list = cpus.list();
-            std::replace(list.begin(), list.end(), ',', '+');
+            std::ranges::replace(list, ',', '+');
             return list;
         });
     }

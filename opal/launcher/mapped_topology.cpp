@@ -23,7 +23,7 @@ struct preamble {
 
 mapped_topology::mapped_topology(const std::string& path) {
     const descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-    struct stat status {};
+    struct stat status{};
     preamble head{};
     // The pointers in it are followed unchecked, so nobody else may have written them.
     if (!file || fstat(file.get(), &status) != 0 || status.st_uid != geteuid() ||

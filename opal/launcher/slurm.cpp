@@ -94,7 +94,7 @@ public:
         if (!binding.empty())
             return binding.find("none") == binding.npos;
         return !environment("SLURM_GPUS_PER_TASK").empty() ||
-               environment("SLURM_TRES_PER_TASK").find("gpu") != std::string_view::npos;
+               environment("SLURM_TRES_PER_TASK").contains("gpu");
     }
 
     std::vector<const char*> recorded_variables() const override {

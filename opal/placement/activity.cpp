@@ -93,7 +93,7 @@ bool waits_in_openmp(pid_t thread) {
     return !call.empty() &&
            dladdr(reinterpret_cast<void*>(std::strtoull(call.back().c_str(), nullptr, 16)),
                   &place) != 0 &&
-           std::string_view(place.dli_fname).find("libgomp") != std::string_view::npos;
+           std::string_view(place.dli_fname).contains("libgomp");
 }
 
 // A helper may be caught awake, but it sleeps again soon, and has slept often for its CPU time. One
@@ -163,8 +163,8 @@ resident_memory parse_numa_maps(std::string_view text) {
         // Files and shared segments lie wherever some process first touched them.
         constexpr std::string_view page_size = " kernelpagesize_kB=";
         const std::size_t size_at = line.rfind(page_size);
-        if (size_at == std::string::npos || line.find(" anon=") == std::string::npos ||
-            (line.find(" file=") != std::string::npos && line.find(" huge") == std::string::npos))
+        if (size_at == std::string::npos || !line.contains(" anon=") ||
+            (line.contains(" file=") && !line.contains(" huge")))
             continue;
         const auto page = std::strtoull(&line[size_at + page_size.size()], nullptr, 10) << 10;
         for (const std::string& word : words_of(line)) {

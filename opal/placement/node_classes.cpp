@@ -48,7 +48,7 @@ std::vector<int> hardware_classes(const placement& job) {
     std::vector<int> classes(job.nodes.size());
     int next = 0;
     for (auto& [shape, nodes] : by_shape) {
-        std::sort(nodes.begin(), nodes.end());
+        std::ranges::sort(nodes);
         number_by_memory(nodes, classes, next);
     }
     return classes;
@@ -128,7 +128,7 @@ bool folded_job::gpus_may_be_renumbered(const node_class& node, bool several_cgr
         if (rank->context->gpus.openable)
             return false;
         const std::vector<std::size_t>& devices = *choices.insert(rank->gpus.devices()).first;
-        used.insert(devices.begin(), devices.end());
+        used.insert_range(devices);
     }
     const std::vector<std::size_t>& all = node.index->gpus;
     const bool from_0 = !used.empty() && used.size() < all.size() &&

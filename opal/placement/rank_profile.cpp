@@ -47,7 +47,7 @@ machine_index::machine_index(const hardware& node)
     for (const auto& [number, local] : memory_locality)
         if (local->numa_nodes.size() == 1 && numa_numbers[local->numa_nodes.front()] < 0)
             numa_numbers[local->numa_nodes.front()] = number;
-    if (std::ranges::count(numa_numbers, -1) > 0)
+    if (std::ranges::contains(numa_numbers, -1))
         for (std::size_t position = 0; position < numa_numbers.size(); ++position)
             numa_numbers[position] = static_cast<int>(position);
 }

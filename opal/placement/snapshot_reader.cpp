@@ -180,7 +180,7 @@ private:
     void read_ranks(const field& document) {
         // A table may repeat a value, which a placement holds once.
         std::vector<entry> nodes(job_.nodes.size());
-        std::iota(nodes.begin(), nodes.end(), 0);
+        std::ranges::iota(nodes, 0);
         std::vector<entry> sets;
         std::vector<entry> contexts;
         std::vector<entry> networks;

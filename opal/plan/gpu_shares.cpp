@@ -28,7 +28,7 @@ void order_equal_gpus(const hardware& node, std::vector<planned_rank>& ranks) {
         device_list sorted;
         for (const std::size_t* slot : slots)
             sorted.push_back(*slot);
-        std::sort(sorted.begin(), sorted.end());
+        std::ranges::sort(sorted);
         for (std::size_t turn = 0; turn < slots.size(); ++turn)
             *slots[turn] = sorted[turn];
     }
@@ -78,7 +78,7 @@ std::vector<std::size_t> gpu_shares::take(const nearness_list& distances) {
         // of them, once the rank has its nearest. A GPU that few CPUs are near goes before others.
         const auto order = [&](std::size_t index) {
             const gpu& device = gpus_[index];
-            const bool closed = room(device) <= 0 || std::ranges::count(taken, index) != 0;
+            const bool closed = room(device) <= 0 || std::ranges::contains(taken, index);
             const bool owed = !taken.empty() && least_load_ - device.load >= ranks_left_;
             const bool urgent = !taken.empty() && room(device) >= ranks_left_;
             return std::tuple(closed, !owed, !urgent, distances[index], device.load, device.width);
@@ -117,7 +117,7 @@ void assign_gpus(const hardware& node, const plan_request& request,
                 continue;
             for (const std::size_t position : shares.take(distances[index]))
                 own.push_back(request.gpus[position]);
-            std::sort(own.begin(), own.end());
+            std::ranges::sort(own);
         }
     if (request.gpus_per_rank == 1)
         order_equal_gpus(node, ranks);

@@ -101,9 +101,9 @@ std::string bind_command(const hardware& node, const plan_request& request, cons
                          const launch_conditions& conditions) {
     std::string command = "hwsplit bind";
     if (request.threads)
-        command += fmt::format(" --threads {}", planned.threads);
+        command += std::format(" --threads {}", planned.threads);
     if (planned.gpus_per_rank > 0 || !gpus_of(node).empty())
-        command += fmt::format(" --gpus {}", planned.gpus_per_rank);
+        command += std::format(" --gpus {}", planned.gpus_per_rank);
     if (const cpu_set usable = on_node(node, request.cpus);
         usable != on_node(node, conditions.job_cpus))
         command += " --cpus " + usable.list();

@@ -59,12 +59,12 @@ public:
                 next = &best_neighbour(home, *next);
             take_from(*next, taken, entered);
         }
-        std::sort(entered.begin(), entered.end());
+        std::ranges::sort(entered);
         entered.erase(std::unique(entered.begin(), entered.end()), entered.end());
         for (usage* each : entered)
             ++each->ranks;
         gpus_.take(home.gpus);
-        std::sort(taken.begin(), taken.end());
+        std::ranges::sort(taken);
         return taken;
     }
 
@@ -178,7 +178,7 @@ std::vector<cpu_set> place_on_own_cores(const hardware& node, const plan_request
     std::vector<core_list> ranks(static_cast<std::size_t>(request.ranks));
     for (core_list& rank : ranks)
         rank = dealer.place_rank();
-    std::sort(ranks.begin(), ranks.end());
+    std::ranges::sort(ranks);
     std::vector<cpu_set> bindings;
     bindings.reserve(ranks.size());
     for (const core_list& rank : ranks)

@@ -44,7 +44,7 @@ cpu_set cpus_to_share(const launcher& starter, const offered_node& node,
     cpu_set binding = read_binding({node.parts.layout, true, {}}, scope::thread);
     binding &= node.cpus;
     if (binding != node.cpus && !starter.is_shared_binding(binding))
-        throw std::runtime_error(fmt::format(
+        throw std::runtime_error(std::format(
             "this rank is bound to CPUs {} of the job's {} already; launch with {}, or name the "
             "CPUs for all of the node's ranks with --cpus",
             short_list(binding), short_list(node.cpus), starter.unbinding_advice()));
@@ -134,7 +134,7 @@ own_share find_own_share(const plan_choices& chosen) {
     add_openmp_variables(node.parts.layout, planned.threads, share);
     if (const int threads = threads_in_environment(); threads > share.cpus.size())
         share.notes.push_back(
-            fmt::format("OMP_NUM_THREADS asks for {} threads, which must take turns on {}", threads,
+            std::format("OMP_NUM_THREADS asks for {} threads, which must take turns on {}", threads,
                         counted(static_cast<std::size_t>(share.cpus.size()), "CPU")));
     if (own.index != 0)
         share.notes.clear();

@@ -17,7 +17,7 @@ int equal_share(std::vector<int> sizes, int ranks) {
         return std::accumulate(sizes.begin(), sizes.end(), 0,
                                [&](int sum, int size) { return sum + size / share; });
     };
-    std::sort(sizes.begin(), sizes.end());
+    std::ranges::sort(sizes);
     int within_one = sizes.back();
     while (ranks_held(within_one) < ranks)
         --within_one;

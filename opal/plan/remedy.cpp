@@ -83,7 +83,7 @@ std::string remedy_for(const hardware& node, const plan_request& request,
         if (const auto options = larger_job_for(node, request, starter);
             options && lacks_cpus && observed.nodes_alike)
             return text + ", so ask for more. Launch with " + *options;
-        text += fmt::format(", so use {}{}", counts_of(planned),
+        text += std::format(", so use {}{}", counts_of(planned),
                             observed.nodes > 1 ? " on each node" : "");
         if (in_use)
             return text + ", bound as they are now.";

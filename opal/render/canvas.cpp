@@ -23,7 +23,7 @@ std::string escaped(std::string_view text) {
     std::string result;
     for (const char letter : text)
         if (letter == '<' || letter == '>' || letter == '&')
-            result += fmt::format("&#{};", static_cast<int>(letter));
+            result += std::format("&#{};", static_cast<int>(letter));
         else
             result += letter;
     return result;
@@ -34,21 +34,21 @@ std::string escaped(std::string_view text) {
 void canvas::box(int x, int top, int across, int down, std::string_view style,
                  std::string_view fill) {
     body_ +=
-        fmt::format("<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" rx=\"2\"{}{}/>\n", x, top,
-                    across, down, style.empty() ? "" : fmt::format(" class=\"{}\"", style),
-                    fill.empty() ? "" : fmt::format(" fill=\"{}\"", fill));
+        std::format("<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" rx=\"2\"{}{}/>\n", x, top,
+                    across, down, style.empty() ? "" : std::format(" class=\"{}\"", style),
+                    fill.empty() ? "" : std::format(" fill=\"{}\"", fill));
 }
 
 void canvas::dot(int x, int centre, std::string_view style) {
-    body_ += fmt::format("<circle cx=\"{}\" cy=\"{}\" r=\"3\" class=\"{}\"/>\n", x, centre, style);
+    body_ += std::format("<circle cx=\"{}\" cy=\"{}\" r=\"3\" class=\"{}\"/>\n", x, centre, style);
 }
 
 void canvas::path(std::string_view steps, std::string_view style, std::string_view colour) {
-    body_ += fmt::format("<path d=\"{}\" class=\"{}\" stroke=\"{}\"/>\n", steps, style, colour);
+    body_ += std::format("<path d=\"{}\" class=\"{}\" stroke=\"{}\"/>\n", steps, style, colour);
 }
 
 void canvas::put(int x, int baseline, std::string_view words, std::string_view style) {
-    body_ += fmt::format("<text x=\"{}\" y=\"{}\" class=\"{}\">{}</text>\n", x, baseline, style,
+    body_ += std::format("<text x=\"{}\" y=\"{}\" class=\"{}\">{}</text>\n", x, baseline, style,
                          escaped(words));
 }
 
@@ -63,7 +63,7 @@ void canvas::paragraph(int x, std::string_view words, std::string_view style) {
 }
 
 std::string canvas::finish() const {
-    return fmt::format(
+    return std::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
         R"(font-family="DejaVu Sans Mono,Menlo,Consolas,monospace" font-size="13" fill="#1c2430">)"
         "\n<style>{2}</style>\n"

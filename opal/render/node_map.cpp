@@ -37,14 +37,14 @@ std::string hardware_line(const hardware& machine, std::uint64_t memory) {
     for (const auto& [count, noun] : counts)
         parts.push_back(counted(count, noun));
     if (memory > 0)
-        parts.push_back(fmt::format("{:.0f} GiB", static_cast<double>(memory) / (1 << 30)));
+        parts.push_back(std::format("{:.0f} GiB", static_cast<double>(memory) / (1 << 30)));
     const auto gpus =
         static_cast<std::size_t>(std::ranges::count_if(machine.devices, &peripheral::is_gpu));
     if (gpus > 0)
         parts.push_back(counted(gpus, "GPU"));
     if (machine.devices.size() > gpus)
         parts.push_back(counted(machine.devices.size() - gpus, "NIC"));
-    return fmt::format("{}", fmt::join(parts, ", "));
+    return joined(parts, ", ");
 }
 
 class mapper {
@@ -163,10 +163,10 @@ private:
         for (const auto& [where, cores] : sorted) {
             const auto [package, numa] = where;
             map_row& row = map_.rows.emplace_back();
-            row.package = package >= 0 ? fmt::format("package {}", package) : "no package";
+            row.package = package >= 0 ? std::format("package {}", package) : "no package";
             row.numa_node =
                 numa >= 0
-                    ? fmt::format("NUMA {}", index_.numa_number(static_cast<std::size_t>(numa)))
+                    ? std::format("NUMA {}", index_.numa_number(static_cast<std::size_t>(numa)))
                     : "no NUMA";
             std::ptrdiff_t last_cache = cores.begin()->first;
             for (const auto& [own_cache, core] : cores) {
@@ -193,7 +193,7 @@ private:
                 shown_as[device] = map_.devices.size();
                 map_.devices.push_back(
                     {std::ranges::binary_search(index_.gpus, device)
-                         ? fmt::format("GPU {}", index_.gpu_number(device))
+                         ? std::format("GPU {}", index_.gpu_number(device))
                      : gpus ? "GPU"
                             : "NIC",
                      abridged(printable(address.substr(address.starts_with("0000:") ? 5 : 0)), 16),
@@ -254,11 +254,11 @@ node_map map_of(const analysis& judged, const node_class& nodes) {
         return map;
     }
     map.hardware_line = hardware_line(nodes.index->machine, first.memory);
-    map.use_line += fmt::format("; {} of the job's {} free", free_cores_of(nodes),
+    map.use_line += std::format("; {} of the job's {} free", free_cores_of(nodes),
                                 counted(nodes.job_cpus->cores.size(), "core"));
     if (nodes.nodes.size() > 1)
         map.use_line =
-            fmt::format("on each of {} nodes, {}; the ranks shown are {}'s", nodes.nodes.size(),
+            std::format("on each of {} nodes, {}; the ranks shown are {}'s", nodes.nodes.size(),
                         map.use_line, abridged(printable(first.name), 40));
     mapper(judged, nodes, map).fill();
     return map;

@@ -140,7 +140,7 @@ std::string render_json(const analysis& judged, const report_options& options) {
         report.add("groups", groups_by(judged, *options.split));
     if (options.every_rank) {
         std::vector<int> ranks(job.ranks.size());
-        std::iota(ranks.begin(), ranks.end(), 0);
+        std::ranges::iota(ranks, 0);
         report.add("ranks", list_of(ranks));
     }
     return report.text() + "\n";

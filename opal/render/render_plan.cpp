@@ -33,10 +33,10 @@ std::string rank_list(const node_plan& shown) {
     std::string text;
     for (std::size_t index = 0; index < ranks.size(); ++index) {
         const std::string cpus = ranks[index].cpus.list();
-        text += fmt::format("  rank {:<2}  CPUs {}", index, cpus);
+        text += std::format("  rank {:<2}  CPUs {}", index, cpus);
         if (const auto gpus = addresses_of(shown, ranks[index]); !gpus.empty())
-            text += fmt::format("{:{}}  GPU {}", "", width - cpus.size(),
-                                printable(fmt::format("{}", fmt::join(gpus, ","))));
+            text +=
+                std::format("{:{}}  GPU {}", "", width - cpus.size(), printable(joined(gpus, ",")));
         text += '\n';
     }
     return text;
@@ -56,13 +56,13 @@ std::string shortfall_sentence(const node_plan& shown) {
 
 std::string render_plan_text(const node_plan& shown) {
     std::string text = shown.planned.fits
-                           ? fmt::format("A plan for {} on each node.\n", counts_of(shown.planned))
+                           ? std::format("A plan for {} on each node.\n", counts_of(shown.planned))
                            : shortfall_sentence(shown) + "\n";
     if (shown.planned.shares_cores)
         text += "The threads outnumber the cores, so some cores run several.\n";
     text += render_map(analysis(placement_of(shown))) + "\n" + rank_list(shown) + "\n";
     for (const launcher* each : known_launchers())
-        text += fmt::format("{}{}:\n  {} {} ./app\n", each->title(),
+        text += std::format("{}{}:\n  {} {} ./app\n", each->title(),
                             each->is_tried() ? "" : " (from its documentation, and untried)",
                             each->command(), shown.options_for(*each, reader_length_limit));
     return text;

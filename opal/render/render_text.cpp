@@ -26,12 +26,12 @@ void write_split_sentence(page& out, const std::vector<split_summary>& splits) {
         if (const resource type = split.type;
             split.left_out.empty() && !is_network(type) &&
             (type <= resource::numa_node || type == resource::l3_cache || type == resource::core))
-            parts.push_back(fmt::format("{} by {}",
+            parts.push_back(std::format("{} by {}",
                                         parts.empty() ? counted(split.groups(), "group")
                                                       : std::to_string(split.groups()),
                                         name_of(type)));
-    out.paragraph(fmt::format("A guided split would give {}. --splits has the whole table.",
-                              fmt::join(parts, ", ")));
+    out.paragraph(std::format("A guided split would give {}. --splits has the whole table.",
+                              joined(parts, ", ")));
 }
 
 void write_split_table(page& out, const analysis& judged,
@@ -40,21 +40,21 @@ void write_split_table(page& out, const analysis& judged,
     for (const split_summary& split : splits) {
         std::vector<std::string> parts;
         for (const auto& [size, count] : split.sizes)
-            parts.push_back(fmt::format("{} of {}", counted(count, "group"), size));
-        std::string result = abridged(fmt::format("{}", fmt::join(parts, ", ")), 50);
+            parts.push_back(std::format("{} of {}", counted(count, "group"), size));
+        std::string result = abridged(joined(parts, ", "), 50);
         if (!split.left_out.empty())
-            result += fmt::format("{}MPI_COMM_NULL for {}", parts.empty() ? "" : "; ",
+            result += std::format("{}MPI_COMM_NULL for {}", parts.empty() ? "" : "; ",
                                   split.left_out.size() == judged.job().ranks.size()
                                       ? "every rank"
                                       : concerned_in_words(judged, split.left_out));
-        out.paragraph(fmt::format("{:9} {}", name_of(split.type), result), 2, 10);
+        out.paragraph(std::format("{:9} {}", name_of(split.type), result), 2, 10);
     }
 }
 
 void write_groups(page& out, const analysis& judged, resource type) {
     const placement& job = judged.job();
     out.line();
-    out.titled(page::bold, fmt::format("The groups by {}:", name_of(type)));
+    out.titled(page::bold, std::format("The groups by {}:", name_of(type)));
     std::vector<bool> grouped(job.ranks.size());
     for (const std::vector<int>& group : groups_by(judged, type)) {
         const placed_rank& first = job.rank(group[0]);

@@ -17,7 +17,7 @@ public:
     bool empty() const { return most_ == 0; }
     int most() const { return most_; }
     std::string text() const {
-        return (least_ < most_ ? fmt::format("{} to ", least_) : "") +
+        return (least_ < most_ ? std::format("{} to ", least_) : "") +
                counted(static_cast<std::size_t>(most_), "thread");
     }
 
@@ -29,7 +29,7 @@ private:
 // "local ranks 0-1, 4 and 6".
 std::string local_ranks_in_words(const std::vector<int>& locals) {
     if (locals.size() == 2)
-        return fmt::format("local ranks {} and {}", locals[0], locals[1]);
+        return std::format("local ranks {} and {}", locals[0], locals[1]);
     std::string list;
     for (const char letter : fold_numbers(locals))
         list += letter == ',' ? ", " : std::string(1, letter);
@@ -43,7 +43,7 @@ std::string local_ranks_in_words(const std::vector<int>& locals) {
 std::string verdict_of(const analysis& judged) {
     const std::size_t warnings = judged.warnings();
     const std::size_t notes = judged.findings().size() - warnings;
-    return fmt::format(
+    return std::format(
         "{}{} for {} on {}.", warnings > 0 ? counted(warnings, "warning") : "No warnings",
         notes > 0 ? " and " + counted(notes, "note") : "",
         counted(judged.job().ranks.size(), "rank"), counted(judged.node_count(), "node"));
@@ -63,17 +63,17 @@ std::string assumption_of(const analysis& judged) {
         }
     std::vector<std::string> sentences;
     if (!seen.empty())
-        sentences.push_back(fmt::format("Judging the {} that did real work in {}.", seen.text(),
+        sentences.push_back(std::format("Judging the {} that did real work in {}.", seen.text(),
                                         supposed.empty() ? "each rank" : "some ranks"));
     if (!supposed.empty())
-        sentences.push_back(fmt::format(
+        sentences.push_back(std::format(
             "Assuming {} for each {}rank, {}.", supposed.text(), seen.empty() ? "" : "other ",
             judged.job().threads ? "from --threads"
             : stated             ? "from OMP_NUM_THREADS"
                                  : "as neither --threads nor OMP_NUM_THREADS is set"));
     if (by_default.most() > 1)
-        sentences.push_back(fmt::format("An OpenMP program would start {}.", by_default.text()));
-    return fmt::format("{}", fmt::join(sentences, " "));
+        sentences.push_back(std::format("An OpenMP program would start {}.", by_default.text()));
+    return joined(sentences, " ");
 }
 
 std::string spread_in_words(const folded_job& folded, const network_spread& level) {
@@ -81,23 +81,23 @@ std::string spread_in_words(const folded_job& folded, const network_spread& leve
     const std::size_t height = index_of(level.type) - index_of(resource::switch1) + 1;
     std::string text = counted(level.nodes, "node");
     if (level.type <= resource::switch4)
-        text += fmt::format(" under {} switch{}{}", count, count == 1 ? "" : "es",
-                            height > 1 ? fmt::format(" of level {}", height) : "");
+        text += std::format(" under {} switch{}{}", count, count == 1 ? "" : "es",
+                            height > 1 ? std::format(" of level {}", height) : "");
     else if (level.type == resource::chassis)
-        text += fmt::format(" in {} chassis", count);
+        text += std::format(" in {} chassis", count);
     else
         text += " in " + counted(count, level.type == resource::block ? "block" : "rack");
     if (const auto single = std::ranges::count_if(
             level.nodes_in, [](const auto& each) { return each.second.size() == 1; });
         single > 0 && count > 1)
-        text += fmt::format(", {} of them with a single node", single);
+        text += std::format(", {} of them with a single node", single);
     if (level.nodes < folded.node_count())
-        text += fmt::format("; unknown for {} more", folded.node_count() - level.nodes);
+        text += std::format("; unknown for {} more", folded.node_count() - level.nodes);
     return text + ".";
 }
 
 std::string title_of(const finding& found) {
-    return fmt::format("{}: {}", found.is_warning() ? "warning" : "note",
+    return std::format("{}: {}", found.is_warning() ? "warning" : "note",
                        name_of(found.identity.code));
 }
 
@@ -118,7 +118,7 @@ std::string concerned_in_words(const folded_job& folded, const std::vector<int>&
     if (nodes_with.size() > 3 || nodes_with.size() == locals_on.size()) {
         std::string list = ranks_in_words(ranks, std::string::npos);
         return list.size() <= 60 ? list
-                                 : fmt::format("{} ranks on {} nodes, which --json lists",
+                                 : std::format("{} ranks on {} nodes, which --json lists",
                                                ranks.size(), locals_on.size());
     }
     std::vector<std::string> parts;
@@ -128,7 +128,7 @@ std::string concerned_in_words(const folded_job& folded, const std::vector<int>&
         parts.push_back(local_ranks_in_words(locals) + " of " +
                         (hosts.size() <= 60 ? hosts : counted(names.size(), "node")));
     }
-    return fmt::format("{}", fmt::join(parts, "; "));
+    return joined(parts, "; ");
 }
 
 std::vector<std::string> remedy_lines(const analysis& judged, const finding& found,
@@ -136,7 +136,7 @@ std::vector<std::string> remedy_lines(const analysis& judged, const finding& fou
     const std::size_t launch = found.remedy.rfind("Launch with ");
     const auto first = std::ranges::find(judged.findings(), found.remedy, &finding::remedy);
     if (launch != std::string::npos && &*first != &found)
-        return {fmt::format("The remedy for {} cures this too.", name_of(first->identity.code))};
+        return {std::format("The remedy for {} cures this too.", name_of(first->identity.code))};
     std::vector<std::string> lines =
         wrapped(std::string_view(found.remedy).substr(0, launch), width);
     std::string_view options =

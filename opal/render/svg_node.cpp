@@ -79,7 +79,7 @@ public:
         const int start = right_ + 2 * padding;
         const int end = start + gutter_width;
         for (const link& each : links_)
-            picture_.path(fmt::format("M{0} {1}C{2} {1} {2} {3} {4} {3}", start, each.y,
+            picture_.path(std::format("M{0} {1}C{2} {1} {2} {3} {4} {3}", start, each.y,
                                       (start + end) / 2, device_y_[each.device], end),
                           each.style, each.colour);
     }
@@ -114,7 +114,7 @@ private:
                 codes.insert(map_.ranks[rank].warnings.begin(), map_.ranks[rank].warnings.end());
         std::string text;
         for (const finding_code code : codes)
-            text += fmt::format("{}{}", text.empty() ? "" : ", ", name_of(code));
+            text += std::format("{}{}", text.empty() ? "" : ", ", name_of(code));
         return text;
     }
 
@@ -125,7 +125,7 @@ private:
         if (!warnings.empty())
             picture_.put(right_, top + 13, warnings, "right bad title");
         picture_.line(left,
-                      fmt::format("{}: CPUs {}", row.numa_node, abridged(row.cpus.list(), 16)),
+                      std::format("{}: CPUs {}", row.numa_node, abridged(row.cpus.list(), 16)),
                       "quiet");
         for (std::span<const core_cell> rest = row.cores; !rest.empty();) {
             const std::size_t count =
@@ -194,10 +194,10 @@ private:
                      target.second       ? red
                      : ranks.size() == 1 ? colour_of(ranks.front().first).dark
                                          : grey});
-            std::string steps = fmt::format("M{} {}H{}", ranks.front().second + cell_width_ / 2,
+            std::string steps = std::format("M{} {}H{}", ranks.front().second + cell_width_ / 2,
                                             added.y, right_ + 2 * padding);
             for (const auto& [rank, start] : ranks)
-                steps += fmt::format("M{} {}V{}", start + cell_width_ / 2, bottom, added.y + 1);
+                steps += std::format("M{} {}V{}", start + cell_width_ / 2, bottom, added.y + 1);
             picture_.path(steps, added.style, added.colour);
         }
         picture_.y += cell_gap + 2;
@@ -215,7 +215,7 @@ private:
         if (labelled)
             picture_.put(x + cell_width_ / 2, y + 12,
                          stripes == 1 ? std::to_string(map_.ranks[core.ranks.front()].rank)
-                                      : fmt::format("{}r", core.rank_count),
+                                      : std::format("{}r", core.rank_count),
                          "centred small title");
 
         const int threads = std::reduce(core.threads.begin(), core.threads.end());
@@ -278,7 +278,7 @@ void draw_legend(canvas& picture, const std::string& caches) {
         picture.dot(x + 8, picture.y + 8, style);
         describe(meaning);
     }
-    picture.path(fmt::format("M{} {}h16", x, picture.y + 8), "link far", red);
+    picture.path(std::format("M{} {}h16", x, picture.y + 8), "link far", red);
     describe("to a far GPU");
     if (!caches.empty())
         picture.put(x, picture.y + 12, "gaps part " + caches, "small quiet");

@@ -63,12 +63,12 @@ void write_map(page& out, const node_map& map) {
         const map_row& row = map.rows[at];
         const bool repeated = at > 0 && map.rows[at - 1].package == row.package;
         const std::string cores = strip_of(map, row);
-        const std::string start = fmt::format(
+        const std::string start = std::format(
             "  {:{}}  {:{}}  {:3} free  {:{}}  ",
             (repeated ? std::string(row.package.size(), ' ') : row.package) + "  " + row.numa_node,
             label, cores.substr(0, strip_width), strip, row.free_cores, ranks_in(row),
             std::max<std::size_t>(ranks, 1));
-        const std::string devices = fmt::format("{}", fmt::join(labels[at], ", "));
+        const std::string devices = joined(labels[at], ", ");
         const bool fits = start.size() + devices.size() <= page_width;
         out.line(start + (fits ? devices : ""));
         for (std::size_t next = strip_width; next < cores.size(); next += strip_width)
@@ -103,11 +103,11 @@ void write_maps(page& out, const analysis& judged, bool every_class) {
                                          {'.', "free"},
                                          {'-', "not the job's"}})
         if (glyphs.contains(glyph))
-            legend += fmt::format(", {} {}", glyph, meaning);
+            legend += std::format(", {} {}", glyph, meaning);
     if (!glyphs.empty())
         out.paragraph(legend + (caches.empty() ? ")" : "; | between " + caches + ")"), 2, 1);
     if (shown < classes.size())
-        out.line(fmt::format("\n{} of node; --ranks draws them all.",
+        out.line(std::format("\n{} of node; --ranks draws them all.",
                              counted(classes.size() - shown, "more kind")));
 }
 

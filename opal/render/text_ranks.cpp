@@ -19,8 +19,8 @@ std::string memory_in_words(const resident_memory& memory) {
     std::vector<std::string> parts;
     for (const auto& [node, bytes] : most_first)
         if (parts.empty() || bytes >= 1 << 20)
-            parts.push_back(fmt::format("{} on NUMA node {}", bytes_in_words(bytes), node));
-    return parts.empty() ? "" : fmt::format("memory {}", fmt::join(parts, ", "));
+            parts.push_back(std::format("{} on NUMA node {}", bytes_in_words(bytes), node));
+    return parts.empty() ? "" : std::format("memory {}", joined(parts, ", "));
 }
 
 void write_threads(page& out, const activity& observed, bool all) {
@@ -29,7 +29,7 @@ void write_threads(page& out, const activity& observed, bool all) {
     for (std::size_t at = 0; at < worked.size(); ++at) {
         const thread_record& each = observed.threads[at];
         if (all || (worked[at] && shown++ < threads_shown))
-            out.paragraph(fmt::format("{:15}  CPUs {:11}  {:7.2f} s  {:6} involuntary switches{}{}",
+            out.paragraph(std::format("{:15}  CPUs {:11}  {:7.2f} s  {:6} involuntary switches{}{}",
                                       printable(each.name), each.cpus.list(), each.cpu_time,
                                       each.involuntary_switches, each.ended ? "  ended" : "",
                                       worked[at] ? "" : "  idle"),
@@ -41,7 +41,7 @@ void write_threads(page& out, const activity& observed, bool all) {
     if (!all && shown < worked.size())
         rest.push_back(counted(worked.size() - shown, "idle thread"));
     if (!rest.empty())
-        out.paragraph(fmt::format("and {}", fmt::join(rest, " and ")), 4);
+        out.paragraph(std::format("and {}", joined(rest, " and ")), 4);
 }
 
 std::string gpus_in_words(const analysis& judged, int rank) {
@@ -52,10 +52,10 @@ std::string gpus_in_words(const analysis& judged, int rank) {
         const device_list numbered = compute_gpus(all);
         std::vector<std::string> names;
         for (const std::size_t device : devices)
-            names.push_back(fmt::format("{} ({})",
+            names.push_back(std::format("{} ({})",
                                         std::ranges::find(numbered, device) - numbered.begin(),
                                         all[device].address));
-        return fmt::format("GPU{} {}", names.size() > 1 ? "s" : "", fmt::join(names, ", "));
+        return std::format("GPU{} {}", names.size() > 1 ? "s" : "", joined(names, ", "));
     };
     const device_list nearest = judged.nearest_gpus(rank);
     std::string text;
@@ -66,7 +66,7 @@ std::string gpus_in_words(const analysis& judged, int rank) {
 
 std::string place_in_words(const placement& job, int rank) {
     const placed_rank& own = job.rank(rank);
-    return fmt::format("rank {}  {}  CPUs {}", rank, job.node(own.node).name,
+    return std::format("rank {}  {}  CPUs {}", rank, job.node(own.node).name,
                        own.binding != unknown ? job.cpu_sets[own.binding].list() : "unknown");
 }
 
@@ -89,7 +89,7 @@ void write_activity(page& out, const analysis& judged) {
     out.line();
     out.titled(page::bold, "Threads and memory",
                ranks.size() < job.activities.size()
-                   ? fmt::format(" of {} ranks; --ranks shows all:", ranks.size())
+                   ? std::format(" of {} ranks; --ranks shows all:", ranks.size())
                    : ":");
     for (const int rank : ranks) {
         const activity& observed = *job.activity_of(rank);
@@ -108,9 +108,9 @@ void write_ranks(page& out, const analysis& judged) {
         const activity* observed = job.activity_of(rank);
         std::string text = place_in_words(job, rank) + gpus_in_words(judged, rank);
         for (const auto& [name, value] : context.variables)
-            text += fmt::format("  {}={}", name, value);
+            text += std::format("  {}={}", name, value);
         if (const memory_policy& policy = context.memory; !policy.nodes.empty())
-            text += fmt::format("  memory policy {} {}",
+            text += std::format("  memory policy {} {}",
                                 memory_mode_names[static_cast<std::size_t>(policy.mode)],
                                 fold_numbers(policy.nodes));
         if (!context.memory.allowed.empty())

@@ -19,7 +19,7 @@ std::vector<std::string> lines_of(const std::string& path) {
 }
 
 bool lists_cpu(std::string_view names) {
-    return std::ranges::count(split_at(names, ','), "cpu") != 0;
+    return std::ranges::contains(split_at(names, ','), "cpu");
 }
 
 struct membership {
@@ -59,7 +59,7 @@ std::vector<cpu_quota> quotas_above(std::string_view mount_point, std::string_vi
     std::vector<cpu_quota> quotas;
     std::string directory(mount_point);
     const auto note_quota = [&] {
-        struct stat status {};
+        struct stat status{};
         const double cpus = quota_in(directory, is_v1);
         if (cpus > 0 && stat(directory.c_str(), &status) == 0)
             quotas.push_back({{status.st_dev, status.st_ino}, cpus});

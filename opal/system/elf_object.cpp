@@ -83,7 +83,7 @@ std::span<elf_object::symbol> elf_object::symbols() const {
         count = first_hashed;
         for (const std::uint32_t start : buckets)
             count = std::max(count, start);
-        if (std::any_of(buckets.begin(), buckets.end(), [](auto start) { return start != 0; }))
+        if (std::ranges::any_of(buckets, [](auto start) { return start != 0; }))
             while (chains[count++ - first_hashed] % 2 == 0) {
             }
     } else if (const auto* const old_header = table<const Elf_Symndx>(DT_HASH)) {
@@ -106,7 +106,7 @@ elf_object::references_to(std::span<const std::string_view> names) const {
             if (number == 0)
                 continue;
             const std::string_view name = name_of(entries[number]);
-            if (std::find(names.begin(), names.end(), name) != names.end())
+            if (std::ranges::contains(names, name))
                 found.push_back({name, reinterpret_cast<address*>(offset_ + relocation.r_offset),
                                  tag == DT_JMPREL});
         }

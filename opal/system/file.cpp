@@ -32,7 +32,7 @@ void require(bool succeeded, const char* action, const std::string& path) {
 }
 
 std::optional<struct stat> status_of(const std::string& path) {
-    struct stat status {};
+    struct stat status{};
     return stat(path.c_str(), &status) == 0 ? std::optional(status) : std::nullopt;
 }
 
@@ -54,7 +54,7 @@ fs::path without_links(const std::string& path) {
 // The descriptor through which this process already writes to a file.
 std::optional<int> writer_of(const struct stat& file) {
     const auto writes = [&](int number) {
-        struct stat status {};
+        struct stat status{};
         return fstat(number, &status) == 0 && is_same(status, file) &&
                (fcntl(number, F_GETFL) & O_ACCMODE) != O_RDONLY;
     };
@@ -139,7 +139,7 @@ std::string read_file(const std::string& path, std::size_t byte_limit) {
     // Standard input may be a socket, which cannot be opened by name.
     const descriptor file(path == "/dev/stdin" ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                                : open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    struct stat status {};
+    struct stat status{};
     require(file && fstat(file.get(), &status) == 0, "cannot read ", path);
     require_within_limit(static_cast<std::size_t>(status.st_size));
 

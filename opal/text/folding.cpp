@@ -15,9 +15,9 @@ std::string fold_padded(std::span<const int> numbers, std::size_t digits) {
     for (std::size_t first = 0, last = 0; first < numbers.size(); first = ++last) {
         while (last + 1 < numbers.size() && numbers[last + 1] - 1 == numbers[last])
             ++last;
-        text += fmt::format("{}{:0{}}", first == 0 ? "" : ",", numbers[first], digits);
+        text += std::format("{}{:0{}}", first == 0 ? "" : ",", numbers[first], digits);
         if (last > first)
-            text += fmt::format("-{:0{}}", numbers[last], digits);
+            text += std::format("-{:0{}}", numbers[last], digits);
     }
     return text;
 }
@@ -51,7 +51,7 @@ std::string fold_numbers(std::span<const int> numbers) {
 
 std::string fold_hosts(std::vector<std::string_view> names) {
     // Shorter names first, so that node10 finds the list of node9 and continues it.
-    std::sort(names.begin(), names.end(), [](std::string_view left, std::string_view right) {
+    std::ranges::sort(names, [](std::string_view left, std::string_view right) {
         return std::pair(left.size(), left) < std::pair(right.size(), right);
     });
     std::map<pattern, std::vector<int>> numbers;
@@ -69,8 +69,8 @@ std::string fold_hosts(std::vector<std::string_view> names) {
     for (const auto& [kind, list] : numbers) {
         std::string middle = kind.digits > 0 ? fold_padded(list, kind.digits) : "";
         if (kind.digits > 0 && list.size() > 1)
-            middle = fmt::format("[{}]", middle);
-        text += fmt::format("{}{}{}{}", text.empty() ? "" : ",", printable(kind.before), middle,
+            middle = std::format("[{}]", middle);
+        text += std::format("{}{}{}{}", text.empty() ? "" : ",", printable(kind.before), middle,
                             printable(kind.after));
     }
     return text;
@@ -95,8 +95,8 @@ std::string numa_nodes_in_words(std::span<const int> numbers) {
 
 std::string bytes_in_words(std::uint64_t bytes) {
     const double mebibytes = static_cast<double>(bytes) / (1 << 20);
-    return mebibytes < 1024 ? fmt::format("{:.0f} MiB", mebibytes)
-                            : fmt::format("{:.1f} GiB", mebibytes / 1024);
+    return mebibytes < 1024 ? std::format("{:.0f} MiB", mebibytes)
+                            : std::format("{:.1f} GiB", mebibytes / 1024);
 }
 
 std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
@@ -119,7 +119,7 @@ std::vector<std::string> wrapped(std::string_view text, std::size_t width) {
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+    return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 } // namespace hwsplit::opal

@@ -1,10 +1,21 @@
-// {fmt}. At -O3, gcc 12 sees an overflow in version 9 that its own check of the length rules out.
+// std::format, and lists for it.
 #pragma once
 
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wstringop-overflow"
-#endif
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-#pragma GCC diagnostic pop
+#include <format>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace hwsplit::opal {
+
+// "1x2x3". A range's own format always has a comma and a space.
+std::string joined(const auto& items, std::string_view separator) {
+    std::string text;
+    std::string_view before;
+    for (const auto& item : items)
+        std::format_to(std::back_inserter(text), "{}{}", std::exchange(before, separator), item);
+    return text;
+}
+
+} // namespace hwsplit::opal

@@ -75,7 +75,7 @@ std::vector<resource> parse_resource_list(std::string_view text) {
     std::vector<resource> types;
     for (const std::string_view name : split_at(text, ',')) {
         const resource type = parse_resource(name);
-        if (std::find(types.begin(), types.end(), type) == types.end())
+        if (!std::ranges::contains(types, type))
             types.push_back(type);
     }
     return types;

@@ -28,7 +28,7 @@ topology::topology(std::vector<part> parts) {
             throw unreadable("the topology has CPU numbers past " + std::to_string(cpu_limit - 1));
         narrowest_first.emplace_back(size, &each);
     }
-    std::sort(narrowest_first.begin(), narrowest_first.end());
+    std::ranges::sort(narrowest_first);
 
     std::array<cpu_set, node_resource_count> taken;
     for (const auto& [size, each] : narrowest_first) {
@@ -53,8 +53,8 @@ topology::topology(std::vector<part> parts) {
 
 void topology::index(resource type) {
     auto& all = instances_[index_of(type)];
-    std::sort(all.begin(), all.end(),
-              [](const instance& left, const instance& right) { return left.id < right.id; });
+    std::ranges::sort(
+        all, [](const instance& left, const instance& right) { return left.id < right.id; });
     auto& positions = positions_[index_of(type)];
     positions.assign(all.empty() ? 0 : static_cast<std::size_t>(cpus().last()) + 1, -1);
     for (std::size_t position = 0; position < all.size(); ++position) {

@@ -194,15 +194,15 @@ void every_interface(int rounds, int threads) {
                  *result = released(hwsplit::split_type(parent, type));
              },
              FORTRAN(hwsplit_comm_split_type_f90_(&comm, &type, &zero, &no_info, &made, &code))});
-    compare(
-        "split", rounds,
-        {[](MPI_Comm parent, MPI_Comm* result) {
-             hwsplit_comm_split(parent, "NUMANode,Machine", 0, result);
-         },
-         [](MPI_Comm parent, MPI_Comm* result) {
-             *result = released(hwsplit::split(parent, {resource::numa_node, resource::machine}));
-         },
-         FORTRAN(hwsplit_comm_split_f90_(&comm, "NUMANode,Machine", &zero, &made, &code, 16))});
+    compare("split", rounds,
+            {[](MPI_Comm parent, MPI_Comm* result) {
+                 hwsplit_comm_split(parent, "NUMANode,Machine", 0, result);
+             },
+             [](MPI_Comm parent, MPI_Comm* result) {
+                 *result =
+                     released(hwsplit::split(parent, {resource::numa_node, resource::machine}));
+             },
+             FORTRAN(hwsplit_comm_split_f90_(&comm, "NUMANode,Machine", &zero, &made, &code, 16))});
     compare("leaders", rounds,
             {[&](MPI_Comm parent, MPI_Comm* result) { hwsplit_comm_leaders(parent, self, result); },
              [&](MPI_Comm parent, MPI_Comm* result) {

@@ -75,9 +75,7 @@ void notations(std::string_view text) {
         [](auto rest) { slurm_count_for_node(rest, 3); },
         [](auto rest) { allowed_codes(rest); },
         [](auto rest) { parse_numa_maps(rest); },
-        [](auto rest) {
-            locate_in_network({"", "", {"n1"}, "", rest});
-        },
+        [](auto rest) { locate_in_network({"", "", {"n1"}, "", rest}); },
         [](auto rest) {
             locate_in_network({rest.substr(0, rest.find(' ')),
                                rest.substr(rest.find(' ') + 1),

@@ -261,9 +261,7 @@ TEST(mpi_cart_create_leaves_other_grids_and_mistakes_to_the_mpi) {
 TEST(verbose_prints_the_traffic_before_and_after_once) {
     put_on_nodes("aaaabbbb");
     setenv("HWSPLIT_VERBOSE", "1", 1);
-    EXPECT_EQ(standard_error_of([] {
-                  consume(mapped({2, 4}, bounded));
-              }),
+    EXPECT_EQ(standard_error_of([] { consume(mapped({2, 4}, bounded)); }),
               rank != 0 ? ""
                         : "hwsplit: rank 0 ordered a grid of 2x4: traffic between nodes 8 before "
                           "and 4 after; for the worst node, 4 and 2\n");

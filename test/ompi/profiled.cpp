@@ -87,9 +87,8 @@ TEST(a_split_is_one_exchange_and_one_visible_constructor) {
         for (const int type : {int{MPI_COMM_TYPE_HW_GUIDED}, int{MPI_COMM_TYPE_HW_UNGUIDED}}) {
             pretend_host(std::to_string(rank % hosts));
             MPI_Comm result = MPI_COMM_NULL;
-            calls made = calls_in([&] {
-                result = split(type, {{"mpi_hw_resource_type", "Package"}});
-            });
+            calls made =
+                calls_in([&] { result = split(type, {{"mpi_hw_resource_type", "Package"}}); });
             // The rest is within the new group, to see whether another has its color.
             if (reduces)
                 made.resize(expected.size());

@@ -31,7 +31,7 @@ struct node {
     }
 
     static std::vector<int> field(const std::vector<assigned_device>& all,
-                                  int assigned_device::*member) {
+                                  int assigned_device::* member) {
         std::vector<int> values(all.size());
         std::transform(all.begin(), all.end(), values.begin(), std::mem_fn(member));
         return values;

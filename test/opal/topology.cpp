@@ -138,17 +138,11 @@ TEST(a_machine_of_1536_cpus_is_whole) {
 }
 
 TEST(impossible_topologies_are_refused) {
-    EXPECT_SAYS(test::thrown<unreadable>([] {
-                    of_parts({{resource::machine, "0,65535"}});
-                }),
+    EXPECT_SAYS(test::thrown<unreadable>([] { of_parts({{resource::machine, "0,65535"}}); }),
                 "past 65534");
-    EXPECT_SAYS(test::thrown<unreadable>([] {
-                    of_parts({{resource::machine, "0-"}});
-                }),
+    EXPECT_SAYS(test::thrown<unreadable>([] { of_parts({{resource::machine, "0-"}}); }),
                 "past 65534");
     EXPECT_SAYS(test::thrown<unreadable>([] { of_parts({{core, "0"}}); }), "no CPUs");
-    EXPECT_SAYS(test::thrown<unreadable>([] {
-                    of_parts({{resource::machine, "0"}, {core, "1"}});
-                }),
+    EXPECT_SAYS(test::thrown<unreadable>([] { of_parts({{resource::machine, "0"}, {core, "1"}}); }),
                 "outside");
 }

@@ -15,8 +15,8 @@ namespace opal = hwsplit::opal;
 bool reordering_is_on() {
     const std::string_view setting = opal::trimmed(opal::environment("HWSPLIT_REORDER"));
     const std::array words{"1", "true", "yes", "on"};
-    return std::any_of(words.begin(), words.end(),
-                       [&](const char* word) { return opal::equal_but_for_case(setting, word); });
+    return std::ranges::any_of(
+        words, [&](const char* word) { return opal::equal_but_for_case(setting, word); });
 }
 
 // Any other grid goes straight to the MPI, which makes it or reports the mistake in its own way.

@@ -43,16 +43,15 @@ void* find_globally(const char* name) {
 }
 
 objects::const_iterator holder_of(const objects& loaded, const void* pointer) {
-    return std::find_if(loaded.begin(), loaded.end(),
-                        [&](const elf_object& object) { return object.holds(pointer); });
+    return std::ranges::find_if(loaded,
+                                [&](const elf_object& object) { return object.holds(pointer); });
 }
 
 // A library that is opened after MPI_Init may be on only some ranks. The code that ran before it
 // keeps the MPI's functions, or those ranks would wait in the layer for others that never come.
 objects::const_iterator first_user(const objects& loaded) {
-    const auto first = std::find_if(loaded.begin(), loaded.end(), [](const elf_object& object) {
-        return object.needs(library_stem);
-    });
+    const auto first = std::ranges::find_if(
+        loaded, [](const elf_object& object) { return object.needs(library_stem); });
     return first != loaded.end() && ompi::base::world_is_active() ? first : loaded.begin();
 }
 

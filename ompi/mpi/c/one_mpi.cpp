@@ -26,7 +26,7 @@ std::string name_of(version_function* mpi) {
     int length = 0;
     mpi(version.data(), &length);
     version.resize(std::strcspn(version.c_str(), ",\n"));
-    std::replace(version.begin(), version.end(), '\t', ' ');
+    std::ranges::replace(version, '\t', ' ');
     Dl_info file{};
     dladdr(reinterpret_cast<void*>(mpi), &file);
     return version + " (" + file.dli_fname + ")";

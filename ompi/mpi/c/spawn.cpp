@@ -37,7 +37,7 @@ std::string value_in(MPI_Info info, const char* key) {
 std::optional<fs::path> find_program(const std::string& command, MPI_Info info) {
     const fs::path start = fs::current_path() / value_in(info, "wdir");
     std::string search;
-    if (command.find('/') == std::string::npos) {
+    if (!command.contains('/')) {
         const char* const path = std::getenv("PATH");
         search = value_in(info, "path") + ":" + (path != nullptr ? path : "") + ":";
     }

@@ -21,7 +21,7 @@ using hwsplit::opal::elf_object;
             for (const auto& entry : object.symbols())
                 if (const std::string_view name = object.name_of(entry);
                     entry.st_shndx == SHN_UNDEF && name.starts_with("mpi_") &&
-                    name.find("_f08") != std::string_view::npos)
+                    name.contains("_f08"))
                     return true;
     return false;
 } catch (const std::bad_alloc&) {

@@ -21,28 +21,28 @@ static __typeof__(&posix_spawn) next_spawn, next_spawnp;
 
 // The entry that starts so, or else the null one at the end. Not getenv, which bash replaces.
 static char** entry_for(char* const* environment, const char* start) {
-    while (*environment != NULL && strncmp(*environment, start, strlen(start)) != 0)
+    while (*environment != nullptr && strncmp(*environment, start, strlen(start)) != 0)
         ++environment;
     return (char**)environment;
 }
 
 static const char* take_out(char** entry) {
     const char* setting = *entry;
-    for (; *entry != NULL; ++entry)
+    for (; *entry != nullptr; ++entry)
         entry[0] = entry[1];
     // A program that sets its title writes over the original.
-    return setting != NULL ? strdup(setting) : NULL;
+    return setting != nullptr ? strdup(setting) : nullptr;
 }
 
 static void hide_preload(void) {
     char** entry = entry_for(environ, PRELOAD);
     const size_t length = strlen(hidden.library);
-    if (*entry == NULL || strncmp(*entry + strlen(PRELOAD), hidden.library, length) != 0)
+    if (*entry == nullptr || strncmp(*entry + strlen(PRELOAD), hidden.library, length) != 0)
         return;
     const char* others = *entry + strlen(PRELOAD) + length;
-    char* original = NULL;
+    char* original = nullptr;
     if (*others == '\0')
-        for (; *entry != NULL; ++entry)
+        for (; *entry != nullptr; ++entry)
             entry[0] = entry[1];
     else if (asprintf(&original, PRELOAD "%s", others + 1) >= 0)
         *entry = original;
@@ -54,14 +54,14 @@ static void read_environment(void) {
     next_spawn = NEXT(posix_spawn);
     next_spawnp = NEXT(posix_spawnp);
     Dl_info own;
-    if (environ == NULL || dladdr(&hidden, &own) == 0)
+    if (environ == nullptr || dladdr(&hidden, &own) == 0)
         return;
     hidden.library = own.dli_fname;
     hidden.settings = take_out(entry_for(environ, WATCH_SETTINGS "="));
     hidden.first = take_out(entry_for(environ, WATCH_FIRST "="));
     hidden.first = expect_mpi(hidden.first);
     hide_preload();
-    following = hidden.settings != NULL;
+    following = hidden.settings != nullptr;
 }
 
 // Another library's constructor may come before ours.
@@ -71,7 +71,7 @@ const struct watch_environment* watch_environment(void) {
     return &hidden;
 }
 
-__attribute__((constructor)) static void read_environment_before_main(void) {
+[[gnu::constructor]] static void read_environment_before_main(void) {
     watch_environment();
 }
 
@@ -100,31 +100,32 @@ static int start_with(struct start call, char* const* environment) {
 // Uses only the stack, since it may run after vfork.
 static int start_watched(struct start call, char* const* environment) {
     watch_environment();
-    char* const empty[] = {NULL};
-    char* const* given = environment != NULL ? environment : empty;
-    if (!following || *entry_for(given, WATCH_SETTINGS "=") != NULL)
+    char* const empty[] = {nullptr};
+    char* const* given = environment != nullptr ? environment : empty;
+    if (!following || *entry_for(given, WATCH_SETTINGS "=") != nullptr)
         return start_with(call, environment);
 
     if (!call.spawns)
         explain_if_not_preloadable(call.file, call.searches);
 
     const char* others = *entry_for(given, PRELOAD);
-    char preload[sizeof PRELOAD + strlen(hidden.library) + (others != NULL ? strlen(others) : 0)];
+    char
+        preload[sizeof PRELOAD + strlen(hidden.library) + (others != nullptr ? strlen(others) : 0)];
     char* end = stpcpy(stpcpy(preload, PRELOAD), hidden.library);
-    if (others != NULL)
+    if (others != nullptr)
         stpcpy(stpcpy(end, ":"), others + strlen(PRELOAD));
 
     size_t count = 0;
-    while (given[count] != NULL)
+    while (given[count] != nullptr)
         ++count;
     const char* extended[count + 4];
     for (size_t index = 0; index < count; ++index)
         extended[index] = given[index] == others ? preload : given[index];
-    if (others == NULL)
+    if (others == nullptr)
         extended[count++] = preload;
     extended[count++] = hidden.settings;
-    extended[count++] = mpi_is_still_expected() ? hidden.first : NULL;
-    extended[count] = NULL;
+    extended[count++] = mpi_is_still_expected() ? hidden.first : nullptr;
+    extended[count] = nullptr;
     return start_with(call, (char* const*)extended);
 }
 
@@ -139,7 +140,7 @@ static int execute_list(bool searches, bool has_environment, const char* file, c
     va_list counted;
     va_copy(counted, rest);
     size_t count = 1;
-    while (va_arg(counted, const char*) != NULL)
+    while (va_arg(counted, const char*) != nullptr)
         ++count;
     va_end(counted);
     const char* arguments[count + 1];

@@ -18,13 +18,13 @@ static char* numa_maps;
 // Null if it cannot be read.
 static char* contents_of(const char* path) {
     FILE* file = fopen(path, "re");
-    if (file == NULL)
-        return NULL;
-    char* text = NULL;
+    if (file == nullptr)
+        return nullptr;
+    char* text = nullptr;
     size_t room = 0;
     if (getdelim(&text, &room, '\0', file) < 0) {
         free(text);
-        text = NULL;
+        text = nullptr;
     }
     fclose(file);
     return text;
@@ -34,7 +34,8 @@ static char* contents_of(const char* path) {
 static long resident_pages(void) {
     char* text = contents_of("/proc/self/statm");
     char* second = text;
-    const long pages = text != NULL && strtol(text, &second, 10) > 0 ? strtol(second, NULL, 10) : 0;
+    const long pages =
+        text != nullptr && strtol(text, &second, 10) > 0 ? strtol(second, nullptr, 10) : 0;
     free(text);
     return pages;
 }
@@ -65,7 +66,7 @@ static void* sample(void* unused) {
         if (!has_settled || now < sampled + sampled / 16 || !is_affordable)
             continue;
         char* text = contents_of("/proc/self/numa_maps");
-        if (text == NULL)
+        if (text == nullptr)
             break;
         free(numa_maps);
         numa_maps = text;
@@ -80,15 +81,15 @@ void start_sampling_memory(void) {
     sigset_t blocked;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &blocked);
-    if (sem_init(&stop, 0, 0) == 0 && NEXT(pthread_create)(&sampler, NULL, sample, NULL) == 0)
+    if (sem_init(&stop, 0, 0) == 0 && NEXT(pthread_create)(&sampler, nullptr, sample, nullptr) == 0)
         sampled_process = getpid();
-    pthread_sigmask(SIG_SETMASK, &blocked, NULL);
+    pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
 }
 
 void take_memory_sample(struct watch_notes* notes) {
     if (sampled_process != getpid())
         return;
     sem_post(&stop);
-    pthread_join(sampler, NULL);
+    pthread_join(sampler, nullptr);
     notes->numa_maps = numa_maps;
 }

@@ -15,8 +15,8 @@ static pid_t reporting_process;
 
 static void* symbol_of(const char* library, const char* name) {
     void* handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-    if (handle == NULL)
-        return NULL;
+    if (handle == nullptr)
+        return nullptr;
     void* symbol = dlsym(handle, name);
     dlclose(handle);
     return symbol;
@@ -25,28 +25,28 @@ static void* symbol_of(const char* library, const char* name) {
 // Python loads MPI with RTLD_LOCAL, where RTLD_NEXT does not look.
 static void* from_programs_mpi(const char* name) {
     void* symbol = dlsym(RTLD_NEXT, name);
-    struct link_map* library = NULL;
+    struct link_map* library = nullptr;
     Dl_info own;
     dladdr1(&reporting_process, &own, (void**)&library, RTLD_DL_LINKMAP);
-    while (symbol == NULL && library != NULL && (library = library->l_next) != NULL)
+    while (symbol == nullptr && library != nullptr && (library = library->l_next) != nullptr)
         symbol = symbol_of(library->l_name, name);
     return symbol;
 }
 
 static const char* settings(void) {
     const char* setting = watch_environment()->settings;
-    return setting != NULL ? setting + strlen(WATCH_SETTINGS "=") : NULL;
+    return setting != nullptr ? setting + strlen(WATCH_SETTINGS "=") : nullptr;
 }
 
 static bool is_first_rank(void) {
-    return watch_environment()->first != NULL;
+    return watch_environment()->first != nullptr;
 }
 
 static void name_other_mpi(int (*get_version)(char*, int*)) {
     // The largest MPI_MAX_LIBRARY_VERSION_STRING, which is MPICH's and the standard ABI's.
     static char version[8192] = "another MPI";
     int length = 0;
-    if (get_version != NULL)
+    if (get_version != nullptr)
         get_version(version, &length);
     version[strcspn(version, ",\n")] = '\0';
     for (char* letter = version; *letter != '\0'; ++letter)
@@ -61,7 +61,7 @@ static bool has_our_mpi(void) {
     char library[NAME_MAX + 1];
     snprintf(library, sizeof library, "%.*s", (int)strcspn(settings(), " "), settings());
     void* programs = from_programs_mpi(name);
-    if (programs != NULL && programs == symbol_of(library, name))
+    if (programs != nullptr && programs == symbol_of(library, name))
         return true;
     if (is_first_rank())
         name_other_mpi(__extension__(int (*)(char*, int*)) programs);
@@ -70,7 +70,7 @@ static bool has_our_mpi(void) {
 
 static void before_init(void) {
     static bool has_begun;
-    if (has_begun || settings() == NULL)
+    if (has_begun || settings() == nullptr)
         return;
     has_begun = true;
     stop_following();
@@ -102,8 +102,8 @@ static void before_finalize(void) {
     snprintf(path, sizeof path, "%.*s" WATCH_REPORT_FILE,
              (int)(strlen(own) - strlen(WATCH_PRELOAD_FILE)), own);
     void* module = dlopen(path, RTLD_LAZY | RTLD_LOCAL);
-    void* report = module != NULL ? dlsym(module, "hwsplit_watch_report") : NULL;
-    if (report != NULL)
+    void* report = module != nullptr ? dlsym(module, "hwsplit_watch_report") : nullptr;
+    if (report != nullptr)
         AS_FUNCTION(hwsplit_watch_report, report)(&notes);
     else if (is_first_rank())
         fprintf(stderr,
@@ -114,8 +114,9 @@ static void before_finalize(void) {
 
 // A program that only probes for MPI finds these names with no MPI behind them.
 #define FORWARD(name, ...)                                                                         \
-    (from_programs_mpi(#name) != NULL ? AS_FUNCTION(name, from_programs_mpi(#name))(__VA_ARGS__)   \
-                                      : 1)
+    (from_programs_mpi(#name) != nullptr                                                           \
+         ? AS_FUNCTION(name, from_programs_mpi(#name))(__VA_ARGS__)                                \
+         : 1)
 
 #define DEFINE_CALLS(prefix)                                                                       \
     EXPORTED int prefix##_Init(int* argc, char*** argv) {                                          \

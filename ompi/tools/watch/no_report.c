@@ -56,13 +56,13 @@ static void close_kept_files(void) {
 
 const char* expect_mpi(const char* first) {
     first_setting = first;
-    if (first_setting == NULL)
-        return NULL;
-    char* rest = NULL;
+    if (first_setting == nullptr)
+        return nullptr;
+    char* rest = nullptr;
     first_process = (pid_t)strtol(first + strlen(WATCH_FIRST "="), &rest, 10);
     if (first_process != getpid()) {
         flag.descriptor = (int)strtol(rest, &rest, 10);
-        flag.inode = strtoull(rest, NULL, 10);
+        flag.inode = strtoull(rest, nullptr, 10);
         return first;
     }
     explaining_process = first_process;
@@ -71,12 +71,12 @@ const char* expect_mpi(const char* first) {
     flag = keep(memory);
     close(memory);
     error_stream = keep(STDERR_FILENO);
-    pthread_atfork(NULL, NULL, close_kept_files);
-    char* setting = NULL;
+    pthread_atfork(nullptr, nullptr, close_kept_files);
+    char* setting = nullptr;
     return asprintf(&setting, WATCH_FIRST "=%d %d %llu", first_process, flag.descriptor,
                     (unsigned long long)flag.inode) >= 0
                ? setting
-               : NULL;
+               : nullptr;
 }
 
 bool mpi_is_still_expected(void) {
@@ -93,7 +93,7 @@ static bool raise_flag(void) {
 }
 
 void note_mpi_started(bool reports) {
-    if (first_setting == NULL)
+    if (first_setting == nullptr)
         return;
     raise_flag();
     close_kept_files();
@@ -106,7 +106,7 @@ void note_mpi_finalized(void) {
 }
 
 // Safe in a signal handler and after vfork, as _exit has to be.
-__attribute__((destructor)) static void explain(void) {
+[[gnu::destructor]] static void explain(void) {
     if (explaining_process != getpid() || !mpi_is_still_expected())
         return;
     explaining_process = 0;
@@ -118,22 +118,23 @@ __attribute__((destructor)) static void explain(void) {
     struct stat status;
     const int stream = is_kept(error_stream, &status) ? error_stream.descriptor : STDERR_FILENO;
     if (write(stream, reason, strlen(reason)) >= 0)
-        pthread_sigmask(SIG_SETMASK, &blocked, NULL);
+        pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
 }
 
 void explain_if_not_preloadable(const char* file, bool searches_path) {
     if (explaining_process != getpid())
         return;
     char found[PATH_MAX];
-    const char* directory = searches_path && strchr(file, '/') == NULL ? getenv("PATH") : NULL;
-    for (; directory != NULL; directory = strchr(directory, ':')) {
+    const char* directory =
+        searches_path && strchr(file, '/') == nullptr ? getenv("PATH") : nullptr;
+    for (; directory != nullptr; directory = strchr(directory, ':')) {
         directory += *directory == ':';
         snprintf(found, sizeof found, "%.*s/%s", (int)strcspn(directory, ":"), directory, file);
         if (access(found, X_OK) == 0)
             break;
     }
-    const char* cause = why_not_preloadable(directory != NULL ? found : file);
-    if (cause != NULL) {
+    const char* cause = why_not_preloadable(directory != nullptr ? found : file);
+    if (cause != nullptr) {
         reason = cause;
         explain();
     }

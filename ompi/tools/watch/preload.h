@@ -4,7 +4,6 @@
 #include "ompi/tools/watch/interface.h"
 
 #include <dlfcn.h>
-#include <stdbool.h>
 #include <time.h>
 
 #define EXPORTED __attribute__((visibility("default")))

@@ -126,7 +126,8 @@ void print_report(const opal::placement& job, report_request request) {
         write_report(job, request, stderr);
     } catch (const std::system_error& error) {
         print_error(error);
-        request.save = request.svg = std::nullopt;
+        request.save.reset();
+        request.svg.reset();
         write_report(job, request, stderr);
     }
 }

@@ -18,7 +18,8 @@ static const double least_cpu_time = 100e-6;
 // Threads that live for less are summed with those that came before them.
 static const double short_life = 0.1;
 // Beyond the first number all are summed where they can be; the second bounds the memory.
-enum { many_records = 1024, most_records = 8192 };
+constexpr int many_records = 1024;
+constexpr int most_records = 8192;
 
 static pthread_mutex_t records_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct ended_thread* records;
@@ -45,9 +46,9 @@ static double wait_time(void) {
     const int file = open("/proc/thread-self/schedstat", O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return -1;
-    const char* second = read(file, text, sizeof text - 1) > 0 ? strchr(text, ' ') : NULL;
+    const char* second = read(file, text, sizeof text - 1) > 0 ? strchr(text, ' ') : nullptr;
     close(file);
-    return second != NULL ? (double)strtoull(second, NULL, 10) * 1e-9 : -1;
+    return second != nullptr ? (double)strtoull(second, nullptr, 10) * 1e-9 : -1;
 }
 
 // A program that starts threads for each of its steps has as many records as threads in one step.
@@ -74,8 +75,8 @@ static bool add_to_predecessor(const struct ended_thread* thread) {
 static void append(const struct ended_thread* thread) {
     if (record_count == record_room) {
         const size_t room = record_room != 0 ? 2 * record_room : 16;
-        void* grown = room <= most_records ? realloc(records, room * sizeof *records) : NULL;
-        if (grown == NULL)
+        void* grown = room <= most_records ? realloc(records, room * sizeof *records) : nullptr;
+        if (grown == nullptr)
             return;
         records = grown;
         record_room = room;
@@ -111,14 +112,14 @@ static void record_this_thread(void* given) {
     if (!taken && !add_to_predecessor(&thread))
         append(&thread);
     pthread_mutex_unlock(&records_lock);
-    pthread_setcancelstate(cancel_state, NULL);
+    pthread_setcancelstate(cancel_state, nullptr);
 }
 
 // Another thread may have been changing the records.
 static void forget_threads_of_parent(void) {
-    pthread_mutex_init(&records_lock, NULL);
+    pthread_mutex_init(&records_lock, nullptr);
     pthread_getcpuclockid(pthread_self(), &main_thread_clock);
-    records = NULL;
+    records = nullptr;
     record_count = record_room = 0;
 }
 
@@ -127,22 +128,22 @@ static void prepare(void) {
     pthread_getcpuclockid(pthread_self(), &main_thread_clock);
     next_create = NEXT(pthread_create);
     has_key = pthread_key_create(&start_key, record_this_thread) == 0;
-    pthread_atfork(NULL, NULL, forget_threads_of_parent);
+    pthread_atfork(nullptr, nullptr, forget_threads_of_parent);
 }
 
 static void* run_thread(void* given) {
     const struct thread_start start = *(struct thread_start*)given;
     if (!has_key || pthread_setspecific(start_key, given) != 0)
         free(given);
-    return start.routine != NULL ? start.routine(start.argument)
-                                 : (void*)(intptr_t)start.c11_routine(start.argument);
+    return start.routine != nullptr ? start.routine(start.argument)
+                                    : (void*)(intptr_t)start.c11_routine(start.argument);
 }
 
 static int create(pthread_t* thread, const pthread_attr_t* attributes, struct thread_start start) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, prepare);
     struct thread_start* copy = malloc(sizeof start);
-    if (copy == NULL)
+    if (copy == nullptr)
         return EAGAIN;
     *copy = start;
     copy->started = seconds_on(CLOCK_BOOTTIME);
@@ -161,8 +162,8 @@ EXPORTED int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
 
 // In libc this is a POSIX thread too, but does not pass through pthread_create.
 EXPORTED int thrd_create(thrd_t* thread, thrd_start_t routine, void* argument) {
-    const int error =
-        create(thread, NULL, (struct thread_start){.c11_routine = routine, .argument = argument});
+    const int error = create(thread, nullptr,
+                             (struct thread_start){.c11_routine = routine, .argument = argument});
     return error == 0 ? thrd_success : error == ENOMEM ? thrd_nomem : thrd_error;
 }
 
