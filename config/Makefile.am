@@ -4,10 +4,10 @@ python_to_libdir = $(call from_to,$(pythondir)/hwsplit,$(libdir))
 own_rpath = $(if $(shell echo '$(libdir)' | grep -E '$(SYSTEM_LIBDIRS)/*$$'),,$(rpath_flag))
 rpath_flag = -Wl,-rpath,$${libdir}
 plain_names = prefix bindir libdir includedir datadir mandir pythondir have_python \
-    PACKAGE_VERSION VERSION_MAJOR BASE_NAME MPI_LIBRARY \
+    PACKAGE_VERSION VERSION_MAJOR BASE_NAME MPI_LIBRARY RUNTIME_DIR \
     MPICC MPICXX MPIFC MPIEXEC HW_UNGUIDED HW_GUIDED RESOURCE_GUIDED
 substitute = $(AM_V_GEN)$(MKDIR_P) $(@D) && \
-    sed -e 's|@RPATH[@]|$(strip $(own_rpath) $(MPI_RPATH))|g' \
+    sed -e 's|@RPATH[@]|$(strip $(own_rpath) $(MPI_RPATH) $(RUNTIME_LIBS))|g' \
         -e 's|@STATIC_LIBS[@]|$(HWLOC_LIBS) -lstdc++ -lm $(LIBS)|g' \
         -e "s|@LIBDIR_TO_INCLUDEDIR[@]|$(call from_to,$(libdir),$(includedir))|g" \
         -e "s|@PYTHON_TO_LIBDIR[@]|$(python_to_libdir)|g" \

@@ -29,13 +29,14 @@ AC_COMPILE_IFELSE([AC_LANG_SOURCE([[#include <version>
     [AC_MSG_ERROR([$CXX $CXXFLAGS lacks C++23's library.
 Remove any older -std from CXXFLAGS; with clang, install the libstdc++ of gcc 16 or later.])])
 
-# A compiler beside the system's has a newer C++ run time, which the loader finds only by a run path.
-own_runtime=$(readlink -f "$($CXX -print-file-name=libstdc++.so)")
-AC_LINK_IFELSE([AC_LANG_PROGRAM([], [[throw 0;]])],
-    [default_runtime=$(unset LD_LIBRARY_PATH; HWSPLIT_LOADED([libstdc++], [./conftest$EXEEXT]))
-     AS_IF([test -f "$own_runtime" && ! test "$default_runtime" -ef "$own_runtime" &&
-            ! echo "${own_runtime%/*}" | grep -qE "$SYSTEM_LIBDIRS\$"],
-        [LDFLAGS="$LDFLAGS -Wl,-rpath,${own_runtime%/*}"])])
+# A compiler beside the system's has newer run-time libraries. The loader needs their directory, and
+# so does an older compiler that links a program, such as nvcc's or the MPI's Fortran compiler.
+RUNTIME_DIR=$(dirname "$(readlink -f "$($CXX -print-file-name=libstdc++.so)")")
+AS_IF([! test -f "$RUNTIME_DIR/libstdc++.so.6" || echo "$RUNTIME_DIR" | grep -qE "$SYSTEM_LIBDIRS\$"],
+    [RUNTIME_DIR=])
+AC_SUBST([RUNTIME_DIR])
+AC_SUBST([RUNTIME_LIBS], ["${RUNTIME_DIR:+-L$RUNTIME_DIR -Wl,-rpath,$RUNTIME_DIR}"])
+LDFLAGS="$LDFLAGS${RUNTIME_DIR:+ -Wl,-rpath,$RUNTIME_DIR}"
 
 WARNING_FLAGS="-Wall -Wextra -Wpedantic -Wshadow -Wconversion"
 AS_IF([test "$enable_werror" = yes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])
