@@ -56,6 +56,7 @@ Result decide_on_each_node(MPI_Comm comm, MPI_Comm node, Write write, Decide dec
         std::vector<Result> results;
         run_and_agree(node, [&] {
             std::vector<opal::byte_reader> inputs;
+            inputs.reserve(all.size());
             for (std::size_t rank = 0; rank < all.size(); ++rank)
                 inputs.emplace_back(all.from(rank));
             if (!inputs.empty())

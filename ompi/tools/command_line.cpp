@@ -29,10 +29,9 @@ bool looks_like_an_option(std::string_view word) {
 // CLI11 would read "010" as 8.
 int decimal(const char* option, const std::string& given, int least, int most) {
     const std::string_view text = opal::trimmed(given);
-    const char* const end = text.data() + text.size();
     int number = 0;
-    const auto [rest, error] = std::from_chars(text.data(), end, number);
-    if (error != std::errc() || rest != end || number < least || number > most)
+    const auto [rest, error] = std::from_chars(text.begin(), text.end(), number);
+    if (error != std::errc() || rest != text.end() || number < least || number > most)
         throw usage_error(std::string(option) + " takes a number from " + std::to_string(least) +
                           " to " + std::to_string(most) + ", not " + opal::in_quotes(given));
     return number;

@@ -113,6 +113,7 @@ struct loaded_runtimes {
 };
 
 // None if a runtime started before this library was loaded, and so may have changed it already.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): the lambda is noexcept.
 const auto mask_at_start = []() noexcept -> std::optional<decltype(main_thread_mask())> {
     try {
         if (std::ranges::none_of(loaded_runtimes().all, &runtime::has_started_lazily))

@@ -45,6 +45,7 @@ local_ranks farther_than_planned(const node_state& node, const std::vector<gpu_u
     if (best->ranks.size() < users.size())
         best = &node.plan_for(1, gpus);
     std::vector<remoteness> planned;
+    planned.reserve(best->ranks.size());
     for (std::size_t rank = 0; rank < best->ranks.size(); ++rank)
         planned.push_back(node.remoteness_to(*best->bindings[rank], best->ranks[rank].gpus));
     std::ranges::sort(planned);

@@ -92,7 +92,7 @@ public:
         const std::string binding =
             std::string(environment("SLURM_GPU_BIND")).append(environment("SLURM_TRES_BIND"));
         if (!binding.empty())
-            return binding.find("none") == binding.npos;
+            return !binding.contains("none");
         return !environment("SLURM_GPUS_PER_TASK").empty() ||
                environment("SLURM_TRES_PER_TASK").contains("gpu");
     }

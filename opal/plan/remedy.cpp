@@ -27,8 +27,7 @@ bool has_cpus_of(const topology& layout, const plan& planned,
     };
     std::vector<std::string> wanted;
     std::vector<std::string> present;
-    for (const planned_rank& rank : planned.ranks)
-        wanted.push_back(text_of(rank.cpus));
+    std::ranges::transform(planned.ranks, std::back_inserter(wanted), text_of, &planned_rank::cpus);
     std::ranges::transform(bindings, std::back_inserter(present), text_of);
     std::ranges::sort(wanted);
     std::ranges::sort(present);

@@ -39,6 +39,7 @@ void write_split_table(page& out, const analysis& judged,
     out.titled(page::bold, "A guided split would give:");
     for (const split_summary& split : splits) {
         std::vector<std::string> parts;
+        parts.reserve(split.sizes.size());
         for (const auto& [size, count] : split.sizes)
             parts.push_back(std::format("{} of {}", counted(count, "group"), size));
         std::string result = abridged(joined(parts, ", "), 50);

@@ -34,7 +34,7 @@ std::optional<membership> cpu_cgroup(const std::string& process_directory) {
         const auto fields = split_at(line, ':');
         if (fields.size() < 3)
             continue;
-        const std::string path(fields[2].data());
+        const std::string path(fields[2].begin(), std::string_view(line).end());
         if (lists_cpu(fields[1]))
             return membership{true, path};
         if (fields[1].empty())

@@ -127,6 +127,7 @@ void elf_object::overwrite(address* word, const void* target) const {
         (flags & PF_W) != 0 && segment_at(page + page_size - 1, PT_GNU_RELRO) == nullptr;
     const auto protect = [&](int extra) {
         const int rights = PROT_READ | ((flags & PF_X) != 0 ? PROT_EXEC : 0) | extra;
+        // NOLINTNEXTLINE(clang-analyzer-security.MmapWriteExec): a thread may be running there.
         if (!writable && mprotect(reinterpret_cast<void*>(page), page_size, rights) != 0)
             throw std::system_error(errno, std::generic_category(), "mprotect");
     };

@@ -36,7 +36,7 @@ void snapshot(std::string_view text) {
     const placement job = read_snapshot(text);
     const analysis judged(job);
     const report_options all{true, resource::numa_node, false, true};
-    require(render_text(judged, all).find('\x1b') == std::string::npos);
+    require(!render_text(judged, all).contains('\x1b'));
     require(!render_svg(judged).empty());
     require(render_json(analysis(read_snapshot(write_snapshot(job))), all) ==
             render_json(judged, all));

@@ -2,6 +2,7 @@
 #include <hwsplit.hpp>
 
 #include <cstdlib>
+#include <cstring>
 #include <type_traits>
 
 #define REQUIRE(...)                                                                               \
@@ -40,7 +41,7 @@ bool fails_with(const std::string& cause, Body body) {
     try {
         body();
     } catch (const hwsplit::error& error) {
-        return error.code() == MPI_ERR_ARG && std::string(error.what()).find(cause) != cause.npos;
+        return error.code() == MPI_ERR_ARG && std::strstr(error.what(), cause.c_str()) != nullptr;
     }
     return false;
 }

@@ -99,7 +99,7 @@ int main(int argc, char** argv) {
         else if (sscanf(word, "raise=%d", &number) == 1)
             raise(number);
         else if (sscanf(word, "status=%d", &status) != 1)
-            status = system(word);
+            status = system(word); // NOLINT(bugprone-command-processor)
         fflush(stdout);
     }
     return status;

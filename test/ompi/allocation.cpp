@@ -26,7 +26,7 @@ bool refuses() {
 bool called_by_hwsplit(void* return_address) {
     Dl_info caller{};
     return failure.armed && dladdr(return_address, &caller) != 0 &&
-           std::string_view(caller.dli_fname).find("libhwsplit") != std::string_view::npos;
+           std::string_view(caller.dli_fname).contains("libhwsplit");
 }
 
 } // namespace

@@ -62,12 +62,12 @@ void expect_equal(const Actual& actual, const Expected& expected, const char* fi
 }
 
 inline bool contains(const std::string& text, const std::string& part) {
-    return text.find(part) != std::string::npos;
+    return text.contains(part);
 }
 
 // The text of the exception, or nothing if there was none.
 template <class Exception, class Body>
-std::string thrown(Body body) {
+std::string thrown(const Body& body) {
     try {
         body();
     } catch (const Exception& error) {

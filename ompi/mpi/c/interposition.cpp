@@ -69,7 +69,7 @@ void rebind_references(const objects& loaded, objects::const_iterator base) {
                 if (reinterpret_cast<void*>(*word) == original)
                     object->overwrite(word, own);
             } else if (lazy && object->holds(reinterpret_cast<void*>(*word)) &&
-                       find_globally(name.data()) == original) {
+                       find_globally(std::string(name).c_str()) == original) {
                 // Not yet called: bind it while the name still leads to the MPI.
                 object->overwrite(word, original);
             }

@@ -43,7 +43,7 @@ std::optional<fs::path> find_program(const std::string& command, MPI_Info info) 
     }
     search += ".";
     for (const std::string_view directory : opal::split_at(search, ':'))
-        if (const fs::path file = start / directory / command;
+        if (fs::path file = start / directory / command;
             !directory.empty() && access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file))
             return file;
     return std::nullopt;
@@ -54,7 +54,7 @@ bool mentions(const fs::path& program, std::string_view library) {
     std::string start(std::min<std::uintmax_t>(fs::file_size(program), 64 << 20), '\0');
     std::ifstream(program, std::ios::binary)
         .read(start.data(), static_cast<std::streamsize>(start.size()));
-    return start.find(std::string(library) + '.') != std::string::npos;
+    return start.contains(std::string(library) + '.');
 }
 
 // The commands of one call, as the MPI is to get them.

@@ -138,6 +138,7 @@ static int execute(bool searches, const char* file, char* const* arguments,
 static int execute_list(bool searches, bool has_environment, const char* file, const char* first,
                         va_list rest) {
     va_list counted;
+    // NOLINTNEXTLINE(clang-analyzer-security.VAList): it does not know C23's va_start.
     va_copy(counted, rest);
     size_t count = 1;
     while (va_arg(counted, const char*) != nullptr)

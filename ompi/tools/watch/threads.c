@@ -18,8 +18,8 @@ static const double least_cpu_time = 100e-6;
 // Threads that live for less are summed with those that came before them.
 static const double short_life = 0.1;
 // Beyond the first number all are summed where they can be; the second bounds the memory.
-constexpr int many_records = 1024;
-constexpr int most_records = 8192;
+static constexpr int many_records = 1024;
+static constexpr int most_records = 8192;
 
 static pthread_mutex_t records_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct ended_thread* records;
