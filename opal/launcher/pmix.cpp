@@ -88,7 +88,8 @@ hwloc_topology_t pmix_topology() {
     if (!client)
         return nullptr;
     const auto load = PMIX_FUNCTION(*client, PMIx_Load_topology);
-    const bool same_hwloc = PMIX_FUNCTION(*client, hwloc_topology_init) == &hwloc_topology_init;
+    // By a function that no profiler of the discovery stands in for.
+    const bool same_hwloc = PMIX_FUNCTION(*client, hwloc_get_api_version) == &hwloc_get_api_version;
     if (load == nullptr || !same_hwloc ||
         get_text(*client, PMIX_HWLOC_SHMEM_FILE, PMIX_RANK_WILDCARD, PMIX_OPTIONAL).empty())
         return nullptr;
