@@ -13,8 +13,8 @@
 namespace hwsplit::opal {
 namespace {
 
-// A thread's mask as the kernel writes it. Most threads have the main one's, and comparing these is
-// cheaper than making sets.
+// A thread's mask as the kernel writes it. Most threads have the main one's, and comparing these
+// saves an allocation for each.
 class raw_mask {
 public:
     explicit raw_mask(const topology& layout)

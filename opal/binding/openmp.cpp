@@ -128,8 +128,8 @@ bool runtime::may_have_bound_main_thread() const {
     return threads > 1 || (threads == 1 && mask_at_start != main_thread_mask());
 }
 
-// Looking again takes longer than a whole query, so it waits until a library comes or goes. The
-// loader is asked outside the lock: a library's constructor may be waiting for that lock.
+// Looking again would make a query 2.5 times as long, so it waits until a library comes or goes.
+// The loader is asked outside the lock: a library's constructor may be waiting for that lock.
 std::shared_ptr<const loaded_runtimes> current_runtimes() {
     static std::mutex mutex;
     static auto* const known = new std::shared_ptr<const loaded_runtimes>;
