@@ -35,10 +35,7 @@ int main(int argc, char** argv) {
     try {
         return run(argc, argv);
     } catch (const usage_error& error) {
-        if (repeats_first_rank())
-            wait_for_first_rank();
-        else
-            print_error(error);
+        refuse_once_for_job(error, failed);
     } catch (const std::exception& error) {
         print_error(error);
     }

@@ -1,5 +1,6 @@
 #include "ompi/tools/once_for_job.hpp"
 
+#include "ompi/tools/error_line.hpp"
 #include "opal/launcher/launcher.hpp"
 #include "opal/system/descriptor.hpp"
 #include "opal/system/environment.hpp"
@@ -52,8 +53,19 @@ int run_once_for_job(const std::function<int()>& work) {
     return 0;
 }
 
-void wait_for_first_rank() {
-    sleep(2);
+void refuse_once_for_job(const std::exception& mistake, int status) {
+    const opal::launcher& launcher = opal::this_launcher();
+    if (repeats_first_rank()) {
+        // Open MPI would end the job at once, and rank 0's message with it.
+        sleep(2);
+        // Otherwise rank 0 would have ended the job by now, if it had the same mistake.
+        if (!launcher.leaves_ranks_waiting())
+            return;
+    }
+    print_error(mistake);
+    // A rank's script may go on without the command.
+    if (launcher.leaves_ranks_waiting() && !parent_is_of_this_rank(launcher.rank_variable()))
+        launcher.end_job(status);
 }
 
 } // namespace hwsplit::tool

@@ -2,6 +2,7 @@
 // first rank from repeating its output.
 #pragma once
 
+#include <exception>
 #include <functional>
 
 namespace hwsplit::tool {
@@ -14,7 +15,7 @@ bool repeats_first_rank();
 // have given it files of its own; but it prints nothing, and leaves the status to rank 0.
 int run_once_for_job(const std::function<int()>& work);
 
-// Before another rank fails: Open MPI would end the job at once, and rank 0's message with it.
-void wait_for_first_rank();
+// Prints a mistake in the command line, which other ranks may or may not have, and ends the job.
+void refuse_once_for_job(const std::exception& mistake, int status);
 
 } // namespace hwsplit::tool

@@ -33,6 +33,8 @@ public:
         return local_rank_in("MPI_LOCALRANKID", "MPI_LOCALNRANKS");
     }
 
+    bool leaves_ranks_waiting() const override { return number_in("PMI_FD").has_value(); }
+
     // The abort message of PMI-1, which Hydra takes even before the rank has introduced itself.
     void end_job(int status) const override {
         const std::optional<int> connection = number_in("PMI_FD");

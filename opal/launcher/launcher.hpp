@@ -46,7 +46,9 @@ public:
     virtual bool is_shared_binding(const cpu_set& /*binding*/) const { return false; }
     // Whether it has given each rank GPUs of its own.
     virtual bool chose_gpus_by_rank() const { return false; }
-    // Ends the other ranks, if it would leave them waiting for one that exits before MPI_Init.
+    // Whether it would leave the other ranks waiting for one that exits before MPI_Init. If so,
+    // end_job ends them.
+    virtual bool leaves_ranks_waiting() const { return false; }
     virtual void end_job(int /*status*/) const {}
 
     // Its command line.
