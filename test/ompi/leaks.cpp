@@ -2,19 +2,25 @@
 
 #include <malloc.h>
 
+#include <algorithm>
+#include <climits>
+
 using namespace test;
 
 namespace {
 
 // MPICH runs out of context ids after about 2,000 leaked communicators.
 long bytes_lost_in(const std::function<void()>& round) {
-    for (int warming = 0; warming < 200; ++warming)
-        round();
-    const auto before = static_cast<long>(mallinfo2().uordblks);
-    constexpr long rounds = 3000;
-    for (long count = 0; count < rounds; ++count)
-        round();
-    return (static_cast<long>(mallinfo2().uordblks) - before) / rounds;
+    // A leak shows in every batch, and the growth of the MPI's free lists only in some.
+    long least = LONG_MAX;
+    for (int batch = 0; batch < 4; ++batch) {
+        const auto before = static_cast<long>(mallinfo2().uordblks);
+        constexpr long rounds = 750;
+        for (long count = 0; count < rounds; ++count)
+            round();
+        least = std::min(least, (static_cast<long>(mallinfo2().uordblks) - before) / rounds);
+    }
+    return least;
 }
 
 constexpr long smallest_block = 24;
